@@ -1,0 +1,3 @@
+from skipplay.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Audio file to samples to feature arrays. Knows nothing of the library."""

@@ -1,0 +1,56 @@
+"""Opening an audio file with FFmpeg, and nothing that merely points at one."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import av
+from av.container import InputContainer
+
+from skipplay.analysis.formats import DEMUXERS, Unusable
+
+# Without fastseek, FFmpeg reads an MP3 from its start to reach each excerpt.
+_OPTIONS = {"format_whitelist": ",".join(DEMUXERS), "fflags": "+fastseek"}
+
+
+@contextmanager
+def open_audio(path: str) -> Iterator[InputContainer]:
+    """Yield a container with an audio stream. OSError means that the file itself is out of reach."""
+    with open(path, "rb") as file:
+        if not file.read(1):
+            raise Unusable("the file is empty")
+    try:
+        # An absolute path cannot be mistaken for a protocol such as `concat:`.
+        container = av.open(os.path.abspath(path), options=_OPTIONS, metadata_errors="replace")
+    except av.FFmpegError as error:
+        raise Unusable("not audio in a format that skipplay reads") from error
+    with container:
+        if not container.streams.audio or container.streams.audio[0].codec_context is None:
+            raise Unusable("the file holds no audio stream that can be decoded")
+        yield container
+
+
+def stated_seconds(container: InputContainer) -> float:
+    """The length that the header claims, or 0."""
+    stream = container.streams.audio[0]
+    if stream.duration and stream.time_base:
+        return max(0.0, float(stream.duration * stream.time_base))
+    return max(0.0, (container.duration or 0) / av.time_base)
+
+
+def packets_from(container: InputContainer, start_s: float) -> Iterator["av.Packet[av.AudioStream]"]:
+    """The audio packets from `start_s` on. Damage ends them; it is not an error."""
+    stream = container.streams.audio[0]
+    target = int(start_s / (stream.time_base or 1))
+    try:
+        container.seek(target, stream=stream)
+    except av.FFmpegError:
+        if start_s > 0:
+            return
+    try:
+        for packet in container.demux(stream):
+            # Some formats seek to a page up to a second early, which need not be decoded.
+            if packet.size and (not target or packet.pts is None or packet.pts + (packet.duration or 0) > target):
+                yield packet
+    except (av.FFmpegError, IndexError):  # PyAV raises IndexError when a stream appears midway
+        return

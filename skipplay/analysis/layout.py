@@ -1,0 +1,14 @@
+"""The names and layouts of features, for the code that reads them."""
+
+# With gravity and bass, the thesis's thirteen simple features.
+SIMPLE = (
+    *("zero_crossings", "rms", "noisiness", "loudness", "percussiveness", "centroid"),
+    *("fp_max", "fp_sum", "aggressiveness", "low_dominance", "focus"),
+)
+
+QUALITIES = ("bass", "pace", "brightness", "loudness")
+
+# The lengths of the texture's blocks, in order.
+TIMBRE_BLOCKS = (19, 210, 105, 105, 78, 48, 96, 16, 36, 21, 105, 105, 35, 21, 21, 20, 30, 30, 55)
+RHYTHM_BLOCKS = (96, 96, 160, 24, 96, 64, 120)
+BLOCKS = TIMBRE_BLOCKS + RHYTHM_BLOCKS

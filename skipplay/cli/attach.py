@@ -1,0 +1,34 @@
+"""skipplay, with no command"""
+
+import sys
+from argparse import Namespace
+from typing import TYPE_CHECKING
+
+from skipplay.errors import SkipplayError
+from skipplay.protocol import client
+
+if TYPE_CHECKING:
+    from skipplay.config.settings import Settings
+    from skipplay.tui.app import PlayerApp
+
+
+def has_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def application(settings: "Settings | None" = None) -> "PlayerApp":
+    if not has_terminal():
+        raise SkipplayError("the TUI needs a terminal; try skipplay status, or skipplay --help")
+    from skipplay.config import file
+    from skipplay.tui.app import PlayerApp
+
+    return PlayerApp(settings or file.load())
+
+
+def run(_: Namespace) -> None:
+    if client.is_running() or not has_terminal():
+        application().run()
+    else:
+        from skipplay.cli.start import with_tui
+
+        with_tui(["start"])

@@ -1,0 +1,120 @@
+"""What the library commands share: settings from options, a progress bar, and a library ready to read."""
+
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING, BinaryIO
+
+from skipplay.config import file
+from skipplay.config.settings import LIVE, Settings
+from skipplay.errors import SkipplayError
+from skipplay.library import seeds
+from skipplay.library.index import Counts, index_folder, reading
+from skipplay.library.indexer import Pass, Progress
+from skipplay.library.scan import is_audio
+from skipplay.library.track import Track
+from skipplay.text import printable, roughly
+
+if TYPE_CHECKING:
+    from skipplay.library.snapshot import Snapshot
+
+
+def settings_from(arguments: Namespace) -> Settings:
+    given = {key: value for key in LIVE if isinstance(value := getattr(arguments, key, None), str)}
+    return file.load().changed(given)
+
+
+def tell(note: str) -> None:
+    print(printable(note), file=sys.stderr)
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[Progress], None]]:
+    """On standard error, if that is a terminal."""
+    if not sys.stderr.isatty():
+        yield lambda _: None
+        return
+    from rich import console, progress
+
+    columns = ("{task.description}", progress.BarColumn(), progress.MofNCompleteColumn(), "{task.fields[left]}")
+    # No refresh thread: the workers are forked from this process.
+    with progress.Progress(*columns, console=console.Console(stderr=True), auto_refresh=False, transient=True) as bar:
+        task = bar.add_task("scanning", total=None, left="")
+
+        def show(now: Progress) -> None:
+            bar.update(
+                task,
+                description="scanning" if now.scanning else "analysing",
+                total=now.counts.found or None,
+                completed=now.counts.found - now.counts.pending,
+                left=f"{roughly(now.left_s)} left" if now.left_s else "",
+                refresh=True,
+            )
+
+        yield show
+
+
+def run_pass(work: Pass) -> Counts:
+    with progress_bar() as report:
+        return work.run(report)
+
+
+def resolve(settings: Settings, words: Sequence[str]) -> list[Track]:
+    with reading(index_folder(settings)) as index:
+        return seeds.resolve(index, words, os.getcwd())
+
+
+def open_library(
+    settings: Settings, tracks: Sequence[Track] = (), *, may_be_empty: bool = False
+) -> tuple["Snapshot", list[Track]]:
+    """The library under the settings' measure, with `tracks` analysed. Whatever is missing is analysed first."""
+    from skipplay.library import snapshot
+
+    folder = index_folder(settings)
+    with reading(folder) as index:
+        counts = index.counts()
+        settings.recipe.check_usable(counts.found)
+        if not counts.analysed + counts.pending and not may_be_empty:
+            raise SkipplayError("the library has no analysed tracks; run skipplay index DIR first")
+        loaded = snapshot.load(index, settings.recipe)
+        behind = len(loaded) < len(snapshot.load(index, settings.recipe, or_best=True)) or (
+            not len(loaded) and counts.found
+        )
+    new = [track for track in tracks if track.id is None or loaded.slots([track.id])[0] < 0]
+    if behind or new:
+        if behind:
+            tell(f"analysing the library for {settings.measure} first")
+        run_pass(Pass(folder, settings, None, seeds=new, seeds_only=not behind))
+    with reading(folder) as index:
+        loaded = snapshot.load(index, settings.recipe) if behind or new else loaded
+        placed = []
+        for track in tracks:
+            found = next((each for each in index.at(track.place.path) if each.place == track.place), track)
+            if loaded.slots([found.id])[0] < 0:
+                why = index.failure(track.place.path) or "the indexer is busy with another measure"
+                raise SkipplayError(f"cannot analyse {track.place.path}: {why}; choose another file")
+            placed.append(found)
+    return loaded, placed
+
+
+@contextmanager
+def replacing(path: str) -> Iterator[BinaryIO]:
+    """Write a file whole or not at all, and never over music."""
+    if is_audio(path):
+        raise SkipplayError(f"{path} is the name of an audio file; choose another name for the output")
+    if os.path.exists(path) and not os.path.isfile(path):  # such as /dev/stdout
+        with open(path, "wb") as special:
+            yield special
+        return
+    partial = f"{os.path.realpath(path)}.{os.getpid()}.part"
+    try:
+        with open(partial, "wb") as out:
+            yield out
+        os.replace(partial, os.path.realpath(path))
+    except OSError as error:
+        raise SkipplayError(f"cannot write {path}: {error.strerror}; choose another place") from None
+    finally:
+        with suppress(OSError):
+            os.remove(partial)

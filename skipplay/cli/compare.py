@@ -1,0 +1,52 @@
+"""skipplay compare"""
+
+import asyncio
+import time
+from argparse import Namespace
+from contextlib import suppress
+
+import numpy as np
+
+from skipplay.cli import attach
+from skipplay.cli.common import open_library, settings_from
+from skipplay.config.settings import Settings
+from skipplay.daemon.audio import Audio, End
+from skipplay.errors import SkipplayError
+from skipplay.evaluation.trials import Trial, draw_trials
+from skipplay.library.track import Track
+from skipplay.protocol import client
+from skipplay.stations.course import outlook_for
+from skipplay.stations.store import Store
+from skipplay.tui.listening_test import ListeningTest
+
+
+def run(arguments: Namespace) -> None:
+    settings = settings_from(arguments)
+    both = [settings.changed({"measure": name}) for name in arguments.measures]
+    if not attach.has_terminal():
+        raise SkipplayError("the listening test needs a terminal")
+    first, second = (open_library(each)[0] for each in both)
+    with Store() as store:
+        allowed = outlook_for(first, settings, store, [], time.time()).allowed[: len(second)]
+    trials = draw_trials(first, second, allowed, arguments.n, np.random.default_rng())
+    if not trials:
+        raise SkipplayError("these measures choose the same neighbours in this library; compare two others")
+    with suppress(SkipplayError):
+        client.send(["pause"])
+    print(asyncio.run(_listen(settings, [each.measure for each in both], trials)) or "The test was left unfinished.")
+
+
+async def _listen(settings: Settings, names: list[str], trials: list[Trial]) -> str | None:
+    """With its own sound, since the daemon would show the tracks' names and log them."""
+    audio = Audio(lambda _: None, output=settings.audio_output, replaygain=settings.replaygain)
+    with Store() as store:
+        audio.set_volume(store.preference("volume", 100))
+
+    async def play(track: Track) -> str | None:
+        loaded = await audio.play(track.place, max(0, (track.duration_s or 0) / 2 - 15))
+        return loaded.value if isinstance(loaded, End) else None
+
+    try:
+        return await ListeningTest(names, trials, play).run_async()
+    finally:
+        audio.close()

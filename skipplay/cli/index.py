@@ -1,0 +1,50 @@
+"""skipplay index"""
+
+import json
+import os
+from argparse import Namespace
+from contextlib import suppress
+
+from skipplay.cli.common import run_pass, settings_from, tell
+from skipplay.errors import SkipplayError
+from skipplay.library.index import index_folder, reading
+from skipplay.library.indexer import Pass
+from skipplay.protocol import client
+from skipplay.stations import roots
+from skipplay.stations.store import Store
+from skipplay.text import printable
+
+
+def run(arguments: Namespace) -> None:
+    settings = settings_from(arguments).changed({"analysis.jobs": arguments.jobs} if arguments.jobs else {})
+    folder = index_folder(settings)
+    with Store() as store:
+        roots.remember(store, arguments.folders, os.getcwd())
+        library = roots.library(settings, store)
+    if arguments.folders or not arguments.failed:
+        if not library.folders:
+            raise SkipplayError("there is no library yet; name your music folder: skipplay index DIR")
+        for note in filter(
+            None,
+            [
+                library.note,
+                *(f"{root} is away; its tracks sit out" for root in library.folders if not os.path.isdir(root)),
+            ],
+        ):
+            tell(note)
+        run_pass(Pass(folder, settings, library.folders))
+        tell_the_daemon()
+    with reading(folder) as index:
+        counts, failures = index.counts(), index.failures() if arguments.failed else []
+    for path, reason in failures:
+        print(json.dumps({"path": path, "reason": reason}) if arguments.json else printable(f"{path}: {reason}"))
+    if arguments.json:
+        print(json.dumps(counts._asdict()))
+    elif not arguments.failed:
+        hint = "; skipplay index --failed says why" if counts.failed else ""
+        print(", ".join(f"{count} {name}" for name, count in counts._asdict().items()) + hint)
+
+
+def tell_the_daemon() -> None:
+    with suppress(SkipplayError):
+        client.send(["rescan"])

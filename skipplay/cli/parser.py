@@ -1,0 +1,150 @@
+"""The commands that run in this process. Each has a module of its own name, imported only when it is used."""
+
+import argparse
+import importlib
+from collections.abc import Callable
+from typing import NoReturn
+
+from skipplay.cli import IN_PROCESS
+from skipplay.errors import SkipplayError
+from skipplay.protocol.commands import COMMANDS, parse
+from skipplay.radio.choosers import CHOOSERS
+from skipplay.similarity.measures import MEASURES
+
+VALUES = {"--measure": [*MEASURES, "custom"], "--heuristic": list(CHOOSERS)}
+_SETTINGS = {
+    "measure": ("M", ", ".join(VALUES["--measure"])),
+    "heuristic": ("H", ", ".join(VALUES["--heuristic"])),
+    "artist-gap": ("N", "tracks before an artist may return"),
+    "variety": ("V", "from 0 (close) to 1 (adventurous)"),
+    "audio-output": ("AO", "an mpv audio output, such as pipewire, alsa or null"),
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise SkipplayError(f"{message}; see {self.prog} --help")
+
+
+def run(words: list[str]) -> None:
+    top, _ = build()
+    arguments = top.parse_args(words)
+    if arguments.version:
+        from importlib.metadata import version
+
+        print("skipplay", version("skipplay"))
+    elif arguments.command == "help":
+        top.print_help()
+    else:
+        importlib.import_module(f"skipplay.cli.{arguments.command or 'attach'}").run(arguments)
+
+
+def describe(words: list[str]) -> str:
+    """The help for a player command, or for a family of them."""
+    names = [name for name in COMMANDS if f"{name} ".startswith(" ".join(words) + " ")]
+    return _player_help(names or [parse(words, IN_PROCESS).name])
+
+
+def build() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]]:
+    top = _Parser(
+        prog="skipplay",
+        description="Radio from your own music files that learns from one key.\n"
+        "Begin with: skipplay start --seed song.mp3. With no command, the TUI attaches.",
+        epilog="player commands (add --json for the whole reply):\n"
+        + _player_help([name for name in COMMANDS if name not in IN_PROCESS]),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    top.add_argument("--version", action="store_true", help="show the version")
+    commands = top.add_subparsers(dest="command", title="commands", metavar="COMMAND")
+
+    def command(name: str, about: str, *settings: str, json: bool = False) -> Callable[..., object]:
+        parser = commands.add_parser(name, help=about, description=about)
+        for setting in settings:
+            parser.add_argument(f"--{setting}", metavar=_SETTINGS[setting][0], help=_SETTINGS[setting][1])
+        if json:
+            parser.add_argument("--json", action="store_true", help="print JSON")
+        return parser.add_argument
+
+    def seeds(add: Callable[..., object]) -> None:
+        add("--seed", action="append", default=[], help="a file, a folder, a playlist or some words; may be repeated")
+        add("--station", metavar="NAME", help="a named station")
+
+    add = command("start", "play a seed, or resume a station", *_SETTINGS)
+    seeds(add)
+    add("--library", action="append", default=[], metavar="DIR", help="add a music folder, and remember it")
+    add("--no-tui", action="store_true", help="return once the seed is playing")
+    add = command("status", "show what is playing", json=True)
+    add("--format", metavar="TEMPLATE", help="such as '{artist} - {title} {position}/{duration}'")
+    add("--follow", action="store_true", help="print a line whenever it changes")
+    add("--escape", choices=["json", "markup"], help="escape the template's fields for JSON or for Pango markup")
+    add = command("daemon", "run the player in the foreground, for systemd", *_SETTINGS)
+    add("--detached", action="store_true", help=argparse.SUPPRESS)
+    add = command("demo", "try it on a small generated library, in throwaway state", "audio-output")
+    add("--no-tui", action="store_true", help="play in the foreground until interrupted")
+    add = command("index", "analyse the library now", "measure", json=True)
+    add("folders", nargs="*", metavar="DIR", help="add a music folder, and remember it")
+    add("--jobs", metavar="N", help="worker processes")
+    add("--failed", action="store_true", help="list the files that could not be analysed")
+    add = command("library", "list or change the music folders")
+    add("action", nargs="?", default="list", choices=["list", "add", "remove", "forget-missing"])
+    add("folder", nargs="?", metavar="DIR")
+    add = command("matrix", "export the distance matrix", "measure")
+    add("-o", "--output", required=True, metavar="FILE.npz")
+    add = command("similar", "list a track's nearest neighbours", "measure", json=True)
+    add("file", metavar="FILE", help="a file, or some words")
+    add("-n", type=_positive(int), default=10, help="how many (default 10)")
+    add = command("playlist", "write a static playlist", "measure", "heuristic", "artist-gap", "variety")
+    seeds(add)
+    add("--to", metavar="FILE", help="make it a smooth path from the seed to this track")
+    add("-n", type=_positive(int), help="how many tracks (default 20)")
+    add("--minutes", type=_positive(float), metavar="M", help="how long")
+    add("-o", "--output", metavar="FILE.m3u8", help="instead of standard output")
+    add = command("history", "show or export what was played, with skips per hour", json=True)
+    add("--csv", action="store_true", help="print every play as CSV")
+    add("--station", metavar="NAME", help="only this station")
+    add("--by", choices=["day", "week", "month"], default="day", help="the period of the skip rates")
+    add("-n", type=_positive(int), default=20, help="how many plays and periods to show (default 20)")
+    add = command(
+        "eval", "score measures and heuristics against simulated listeners", "artist-gap", "variety", json=True
+    )
+    add("labels", metavar="LABELS.tsv", help="columns path, genre and artist; or a folder of files with genre tags")
+    for setting in ("measure", "heuristic"):
+        add(f"--{setting}", action="append", metavar=_SETTINGS[setting][0], help="repeat it, or use commas, to compare")
+    add("--pair", action="append", default=[], metavar="A,B", help="two related genres, for the change of mood")
+    add("--songs", type=_positive(int), default=20, metavar="N", help="accepted tracks that end a run (default 20)")
+    add("--cache", metavar="DIR", help="keep this collection's analysis here for the next run")
+    add("--plot", nargs="?", const="eval.png", metavar="FILE.png", help="draw confusion matrices and skips by position")
+    add = command("tune", "search for a recipe's weights on one collection, and report on another", json=True)
+    add("tune_on", metavar="TUNE.tsv")
+    add("report_on", metavar="REPORT.tsv")
+    add("--components", metavar="A,B", help="the components to weigh (default: all that are quick)")
+    add = command("compare", "a blind listening test of two measures", "audio-output")
+    add("measures", nargs=2, metavar="MEASURE")
+    add("-n", type=_positive(int), default=12, help="how many seeds (default 12)")
+    add = command("inspect", "draw what the analysis sees in a file")
+    add("file", metavar="FILE")
+    add("-o", "--output", required=True, metavar="FILE.png")
+    add = command("map", "see the library as islands, in the TUI or in a file", "measure")
+    add("-o", "--output", metavar="FILE.html|FILE.png")
+    add("--rebuild", action="store_true", help="arrange the map afresh")
+    add("--layer", default="islands", help="for a picture: bass, pace, brightness, loudness or a genre")
+    add = command("browse", "show the artists as a tree of labelled groups", json=True)
+    add("--depth", type=_positive(int), help="levels to print (default 2, or all in JSON)")
+    command("doctor", "check the installation and say how to mend it")
+    add = command("completions", "print a shell's completions")
+    add("shell", choices=["bash", "zsh", "fish"])
+    command("help", "show this help")
+    return top, dict(commands.choices)
+
+
+def _positive(kind: Callable[[str], float]) -> Callable[[str], float]:
+    def number(text: str) -> float:
+        if not 0 < (value := kind(text)) <= 1e6:
+            raise argparse.ArgumentTypeError(f"must be above 0 and at most a million, not {text}")
+        return value
+
+    return number
+
+
+def _player_help(names: list[str]) -> str:
+    return "\n".join(f"  {f'{name} {COMMANDS[name].usage}':25} {COMMANDS[name].help}" for name in names)

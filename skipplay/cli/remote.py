@@ -1,0 +1,40 @@
+"""Sending a player command as it was typed, and showing the reply."""
+
+from __future__ import annotations
+
+import json
+
+from skipplay.protocol import client
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+def run(words: list[str]) -> None:
+    as_json = "--json" in words
+    words = [word for word in words if word != "--json"]
+    if words[-1] in ("-h", "--help"):
+        from skipplay.cli.parser import describe
+
+        print(describe(words[:-1]))
+    elif words == ["subscribe"]:
+        for event in client.replies(words):
+            print(json.dumps(event), flush=True)
+    elif as_json:
+        reply = _ask(words)
+        print(json.dumps(reply["status"] if words == ["status"] else reply))
+    else:
+        from skipplay.cli.replies import lines
+
+        for line in lines(words[0], _ask(words)):
+            print(line)
+
+
+def _ask(words: list[str]) -> dict[str, Any]:
+    try:
+        return client.send(words)
+    except client.NotRunning:
+        from skipplay.cli.offline import answer
+
+        return answer(words)

@@ -1,0 +1,59 @@
+"""The daemon's replies, for a person to read."""
+
+from __future__ import annotations
+
+from skipplay.text import MARKS, clock, credit, printable, roughly
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any
+
+
+def name(track: dict[str, Any]) -> str:
+    return credit(track["artists"], track["title"])
+
+
+def lines(command: str, reply: dict[str, Any]) -> Iterator[str]:
+    return map(printable, _lines(command, reply))
+
+
+def _lines(command: str, reply: dict[str, Any]) -> Iterator[str]:
+    if "message" in reply:
+        yield reply["message"]
+    elif "tracks" in reply:
+        yield from [f"{track['id'] or track['path']}  {name(track)}" for track in reply["tracks"]] or [
+            "nothing matches"
+        ]
+    elif "plays" in reply:
+        yield from (f"{play['play']:>6} {MARKS[play['verdict']]} {name(play)}" for play in reply["plays"])
+    elif "bans" in reply:
+        yield from [f"#{ban['ban']}  {ban['kind']:6}  {ban['name']}" for ban in reply["bans"]] or ["nothing is banned"]
+    elif "failed" in reply:
+        yield from (f"{file['path']}: {file['reason']}" for file in reply["failed"])
+    elif "stations" in reply:
+        for each in reply["stations"]:
+            yield f"#{each['id']:<4} {each['label']}  (+{each['accepted']} -{each['skipped']})"
+    elif command == "volume":
+        yield f"volume {reply['status']['volume']}"
+    elif command != "quit":
+        yield from _status(reply["status"], whole=command == "status")
+
+
+def _status(status: dict[str, Any], *, whole: bool) -> Iterator[str]:
+    if track := status["track"]:
+        yield f"{status['state']}: {name(track)}  [{clock(status['position_s'])} / {clock(track['duration_s'] or 0)}]"
+    else:
+        yield "stopped"
+    if whole:
+        if station := status["station"]:
+            tally = f"+{status['accepted']} -{status['skipped']}"
+            yield f"station: {station['label']}  ({tally}; {status['measure']}, {status['heuristic']})"
+        for label, coming in (("next", next(iter(status["upcoming"]), None)), ("if skipped", status["if_skipped"])):
+            if coming:
+                yield f"{label}: {name(coming)}  ({coming['reason']})"
+        index, left_s = status["index"], status["indexing"]["left_s"]
+        left = f", about {roughly(left_s)} left" if left_s else ""
+        yield f"library: {index['analysed']} of {index['found']} analysed, {index['failed']} failed{left}"
+    if status["notice"]:
+        yield status["notice"]

@@ -1,0 +1,1 @@
+"""The listener's settings: their defaults, their valid values, and the file that changes them."""

@@ -1,0 +1,41 @@
+"""What a key can do in the TUI, and the key that does it unless the config says otherwise."""
+
+from typing import NamedTuple
+
+
+class Action(NamedTuple):
+    key: str
+    label: str
+    command: str = ""  # the words sent to the daemon; without any, the TUI acts itself
+
+
+ACTIONS = {
+    "skip": Action("s", "Skip", "skip"),
+    "accept": Action("a", "Accept and move on", "accept"),
+    "love": Action("l", "Love", "love"),
+    "next": Action("n", "Not now", "next"),
+    "previous": Action("p", "Previous track", "previous"),
+    "undo": Action("u", "Undo the last verdict", "undo"),
+    "ban": Action("b", "Ban this track", "ban"),
+    "ban_artist": Action("B", "Ban this artist", "ban artist"),
+    "toggle": Action("space", "Pause or play", "toggle"),
+    "back": Action("left", "Back 10 s", "seek -10"),
+    "forward": Action("right", "Forward 10 s", "seek +10"),
+    "quieter": Action("minus", "Quieter", "volume -5"),
+    "louder": Action("plus,equals_sign", "Louder", "volume +5"),
+    "heuristic": Action("h", "Next heuristic"),
+    "thesis": Action("T", "Thesis mode (g1c, D) on or off"),
+    "less_gap": Action("g", "Smaller artist gap"),
+    "more_gap": Action("G", "Larger artist gap"),
+    "less_variety": Action("v", "Stay closer"),
+    "more_variety": Action("V", "More adventurous"),
+    "search": Action("slash", "Search"),
+    "stations": Action("o", "Stations"),
+    "map": Action("m", "Map"),
+    "tree": Action("t", "Artist tree"),
+    "bans": Action("x", "Bans"),
+    "failed": Action("f", "Files that failed"),
+    "help": Action("question_mark", "Help"),
+    "leave": Action("q", "Leave the music playing"),
+    "stop": Action("Q", "Stop and quit"),
+}

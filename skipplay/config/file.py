@@ -1,0 +1,29 @@
+"""Reading config.toml."""
+
+from skipplay import places
+from skipplay.config.settings import KEYS, Settings, plain_key
+from skipplay.errors import SkipplayError
+from skipplay.text import read_text
+
+
+def load(path: str | None = None) -> Settings:
+    """The defaults, if there is no file."""
+    path = path or places.config_file()
+    try:
+        source = read_text(path)
+    except FileNotFoundError:
+        return Settings()
+    import tomli
+
+    try:
+        flat = {}
+        for key, value in tomli.loads(source).items():
+            if isinstance(value, dict) and plain_key(key) not in KEYS:
+                flat |= {f"{key}.{inner}": item for inner, item in value.items()}
+            else:
+                flat[key] = value
+        return Settings().changed(flat)
+    except tomli.TOMLDecodeError as error:
+        raise SkipplayError(f"{path} is not valid TOML: {error}; compare it with config.example.toml") from None
+    except SkipplayError as error:
+        raise SkipplayError(f"{path}: {error}") from None

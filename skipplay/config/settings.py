@@ -1,0 +1,88 @@
+"""Every setting, with its default and its check. config.example.toml explains them."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, Self
+
+from skipplay.config import values
+from skipplay.config.actions import ACTIONS
+from skipplay.errors import SkipplayError
+from skipplay.radio.choosers import CHOOSERS, LONGEST_GAP, Rules
+from skipplay.similarity.measures import MEASURES, Measure
+from skipplay.text import nearest
+
+CUSTOM = "custom"
+# What `set` and `start` can change while the music plays.
+LIVE = ("measure", "heuristic", "artist_gap", "album_gap", "variety", "repeat_after", "audio_output")
+
+
+def _setting(default: object, check: Callable[[object], object], section: str = "") -> Any:
+    return field(default_factory=lambda: check(default), metadata={"check": check, "section": section})
+
+
+@dataclass(frozen=True)
+class Settings:
+    library: tuple[str, ...] = _setting([], values.folders)
+    measure: str = _setting("g1c+", values.one_of([*MEASURES, CUSTOM]))
+    heuristic: str = _setting("adaptive", values.one_of(CHOOSERS))
+    variety: float = _setting(0.5, values.number(0, 1))
+    artist_gap: int = _setting(3, values.whole(0, LONGEST_GAP))
+    album_gap: int | None = _setting("artist", values.whole(0, LONGEST_GAP, word="artist"))
+    repeat_after: float = _setting("3 days", values.duration)
+    audio_output: str = _setting("auto", values.text)
+    replaygain: str = _setting("track", values.one_of(["track", "album", "off"]))
+    theme: str = _setting("textual-dark", values.text)
+    excerpts: int = _setting(5, values.whole(1, 20), "analysis")
+    excerpt_seconds: float = _setting(6, values.number(3, 240), "analysis")
+    jobs: int | None = _setting("auto", values.whole(1, 256, word="auto"), "analysis")
+    matrix_budget_mib: float = _setting(512, values.number(0, 1_000_000), "analysis")
+    paths: tuple[str, ...] = _setting([], values.texts, "exclude")
+    genres: tuple[str, ...] = _setting([], values.texts, "exclude")
+    shorter_than: float = _setting("20 s", values.duration, "exclude")
+    longer_than: float = _setting("20 min", values.duration, "exclude")
+    christmas: str = _setting("december", values.one_of(["december", "always", "never"]), "exclude")
+    weights: Mapping[str, float] = _setting({}, values.weights)
+    keys: Mapping[str, str] = _setting({}, values.keys(ACTIONS))
+
+    def changed(self, changes: Mapping[str, object]) -> Self:
+        """Keys are written as in the file: `artist_gap`, `analysis.excerpts`."""
+        checked: dict[str, Any] = {}
+        for key, value in changes.items():
+            setting = KEYS.get(plain_key(key))
+            if setting is None:
+                misplaced = [known for known in KEYS if known.split(".")[-1] == plain_key(key).split(".")[-1]]
+                close = misplaced or nearest(key, KEYS, 1)
+                hint = f"did you mean {close[0]}? " if close else ""
+                raise SkipplayError(f"unknown setting {key}; {hint}The settings are {', '.join(KEYS)}")
+            try:
+                checked[setting.name] = setting.metadata["check"](value)
+            except values.Expected as expected:
+                raise SkipplayError(f"{key} must be {expected}, not {value!r}") from None
+        settings = replace(self, **checked)
+        if settings.measure == CUSTOM and not settings.weights:
+            raise SkipplayError("the measure custom needs a [weights] table in the config, such as g1 = 0.7, fp = 0.3")
+        if settings.excerpts * settings.excerpt_seconds > 240:
+            raise SkipplayError("analysis.excerpts times analysis.excerpt_seconds must be at most 240")
+        return settings
+
+    @property
+    def recipe(self) -> Measure:
+        return Measure(CUSTOM, self.weights) if self.measure == CUSTOM else MEASURES[self.measure]
+
+    @property
+    def rules(self) -> Rules:
+        return Rules(
+            artist_gap=self.artist_gap,
+            album_gap=self.artist_gap if self.album_gap is None else self.album_gap,
+            repeat_after_s=self.repeat_after,
+            shortest_s=self.shorter_than,
+            longest_s=self.longer_than or float("inf"),
+            variety=self.variety,
+        )
+
+
+KEYS = {f"{each.metadata['section']}.{each.name}".lstrip("."): each for each in fields(Settings)}
+
+
+def plain_key(key: str) -> str:
+    return key.lower().replace("-", "_")

@@ -1,0 +1,1 @@
+"""The player: its state and mpv, with the socket and MPRIS as thin adapters."""

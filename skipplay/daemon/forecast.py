@@ -1,0 +1,96 @@
+"""The current plan, on the loop's side: asks the planner when something changed, and drops stale answers."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from skipplay.daemon.planner import Plan, Planner, Situation
+from skipplay.radio.plays import Verdict
+from skipplay.stations.pick import Pick
+
+
+class Forecast:
+    def __init__(self, changed: Callable[[], None]) -> None:
+        self.plan = Plan()
+        self.error: str | None = None
+        self._changed = changed
+        self._planner = Planner()
+        self._situation: Situation | None = None
+        self._ready = asyncio.Event()
+        self._ready.set()
+        self._planning: asyncio.Task[None] | None = None
+        self._reloading: asyncio.Task[None] | None = None
+        self._edition = self._loaded_edition = ""
+
+    @property
+    def ready(self) -> bool:
+        return self._ready.is_set()
+
+    @property
+    def reloading(self) -> bool:
+        return self._edition != self._loaded_edition
+
+    def update(self, situation: Situation) -> None:
+        """The old plan is void from now on."""
+        self._situation, self.plan = situation, Plan(measure=self.plan.measure)
+        self._ready.clear()
+        self._restart()
+        self.note_edition(self._edition)
+
+    def clear(self) -> None:
+        for task in filter(None, (self._planning, self._reloading)):
+            task.cancel()
+        self._situation, self.plan = None, Plan()
+        self._ready.set()
+
+    def note_edition(self, edition: str) -> None:
+        """The library changed. The old plan stands until the new one is there."""
+        self._edition = edition
+        if self.reloading and self._situation and (self._reloading is None or self._reloading.done()):
+            self._reloading = asyncio.create_task(self._reload())
+
+    async def settled(self, timeout_s: float | None) -> None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(timeout_s):
+                await self._ready.wait()
+
+    async def pick(self, intent: Verdict | None) -> Pick | None:
+        await self.settled(None)
+        if intent is None:
+            return await self._planner.without_verdict(self._situation) if self._situation and not self.error else None
+        return self.plan.if_skipped if intent is Verdict.SKIPPED else next(iter(self.plan.upcoming), None)
+
+    def _restart(self) -> None:
+        if self._planning:
+            self._planning.cancel()
+        assert self._situation is not None
+        self._planning = asyncio.create_task(self._plan(self._situation))
+
+    async def _plan(self, situation: Situation) -> None:
+        try:
+            plan: Plan | None = await self._planner.plan(situation)
+            self.error = None
+            while plan:
+                self.plan = plan
+                self._ready.set()
+                self._changed()
+                plan = await self._planner.look_further(situation)
+        except Exception as error:  # as for a connection: the music must outlive a damaged cache or a bug
+            logging.exception("cannot choose")
+            self.error = f"cannot choose the next track: {error}; run skipplay doctor"
+            self._ready.set()
+            self._changed()
+
+    async def _reload(self) -> None:
+        while self.reloading and self._situation:
+            began, edition = time.monotonic(), self._edition
+            try:
+                await self._planner.reload(self._situation)
+            except Exception:
+                logging.exception("cannot read the library")
+            self._loaded_edition = edition
+            self._ready.clear()
+            self._restart()
+            await asyncio.sleep(2 * (time.monotonic() - began))  # leave most of a core to the listener

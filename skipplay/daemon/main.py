@@ -1,0 +1,84 @@
+"""The daemon's life: one of it at a time, from its lock to its last reply."""
+
+import asyncio
+import importlib
+import logging
+import logging.handlers
+import os
+import signal
+import sys
+import time
+from contextlib import closing
+
+from skipplay import places
+from skipplay.config.settings import Settings
+from skipplay.daemon.commands import Commands
+from skipplay.daemon.player import Player
+from skipplay.daemon.server import Server
+from skipplay.errors import SkipplayError
+from skipplay.processes import Lock
+from skipplay.protocol import client, launch
+from skipplay.protocol.commands import Request
+from skipplay.stations.store import Store
+
+_LOG_BYTES = 512 * 1024
+_HANDOVER_S = 20
+
+
+def run(settings: Settings, *, detached: bool) -> None:
+    """`detached`: say on stdout when ready, and leave the first move to the `start` that is waiting."""
+    os.umask(0o077)
+    with closing(Lock(os.path.join(places.private(places.state_folder()), "daemon.lock"))) as lock:
+        deadline = time.monotonic() + _HANDOVER_S
+        while not lock.acquire():  # its holder is about to listen, or about to end
+            if client.is_running() and detached:
+                print(launch.TAKEN)
+                return
+            if client.is_running() or time.monotonic() > deadline:
+                raise SkipplayError("a daemon is already running; skipplay quit stops it")
+            time.sleep(0.02)
+        log = logging.handlers.RotatingFileHandler(
+            places.log_file(), "a", _LOG_BYTES, 1, "utf-8", errors="backslashreplace"
+        )
+        handlers = [log] if detached else [log, logging.StreamHandler()]
+        logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s", handlers=handlers)
+        logging.captureWarnings(True)
+        os.chdir("/")  # never keep a drive from being unmounted
+        sys.setswitchinterval(0.0005)  # the loop must not queue long behind a thread that is choosing
+        asyncio.run(_serve(settings, detached))
+
+
+async def _serve(settings: Settings, detached: bool) -> None:
+    loop, stopped = asyncio.get_running_loop(), asyncio.Event()
+    player = Player(settings, Store())
+
+    async def stop() -> None:
+        server.unlink()
+        await player.close()
+        loop.call_later(0.01, stopped.set)  # after the reply to `quit`
+
+    commands = Commands(player, stop)
+    server = Server(player, commands, places.socket_file())
+    await server.listen()
+    tasks = set()
+    for ending in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+        loop.add_signal_handler(ending, lambda: tasks.add(loop.create_task(commands.run(Request("quit", [], {})))))
+    logging.info("listening at %s", places.socket_file())
+    if detached:
+        print(launch.READY, flush=True)
+        nowhere = os.open(os.devnull, os.O_WRONLY)
+        os.dup2(nowhere, 1)
+        os.dup2(nowhere, 2)
+    else:
+        await commands.follow_library()
+    tasks.add(loop.create_task(_serve_desktop(player, commands)))
+    await stopped.wait()
+    logging.shutdown()
+    os._exit(0)  # a thread may be stuck on a drive that is gone
+
+
+async def _serve_desktop(player: Player, commands: Commands) -> None:
+    if sys.platform == "linux" and os.environ.get("DBUS_SESSION_BUS_ADDRESS"):
+        await player.until(lambda: player.now is not None, 0.5)  # the first sound comes first
+        mpris = await asyncio.to_thread(importlib.import_module, "skipplay.daemon.mpris")
+        await mpris.serve(player, commands)

@@ -1,0 +1,1 @@
+"""Generated music in a few clearly different styles, for the demo and the tests."""

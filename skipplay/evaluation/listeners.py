@@ -1,0 +1,144 @@
+"""The thesis's three use cases (§3.4.4) and a noisy listener, run against the player's own radio."""
+
+import multiprocessing
+import re
+import sys
+from collections import Counter
+from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from skipplay.arrays import Mask
+from skipplay.errors import SkipplayError
+from skipplay.evaluation.collection import Collection
+from skipplay.processes import cores
+from skipplay.radio.choosers import Rules
+from skipplay.radio.filters import Bans, offerable
+from skipplay.radio.plays import Play, Verdict
+from skipplay.radio.radio import AGAIN, Outlook, Radio
+from skipplay.similarity.distances import Dense
+from skipplay.text import folded
+
+LISTENERS = ("UC-1", "UC-2", "UC-3", "noisy")
+_RELATED = (("rock", "metal"), ("disco", "pop"), ("blues", "jazz"), ("hiphop", "reggae"))
+_SKIPS_A_RIGHT_ONE, _LETS_A_WRONG_ONE_PLAY = 0.15, 0.1
+_MOST_SEEDS = 1000
+_WORTH_PROCESSES = 400  # runs
+
+
+class Run(NamedTuple):
+    listener: str
+    seed: int
+    then: int = -1  # the genre that a UC-3 listener turns to
+
+
+class Outcome(NamedTuple):
+    skips: list[int]  # before each accepted track after the seed
+    artists: int
+
+
+def check(genres: Sequence[str], songs: int) -> list[str]:
+    """Notes on the genres that are too small to give seeds; an error if all are."""
+    sizes = Counter(genres).most_common()
+    small = ", ".join([f"{genre} ({size})" for genre, size in sizes if size < 2 * songs][:12])
+    if not sizes or sizes[0][1] < 2 * songs or songs < 2:
+        raise SkipplayError(
+            f"every genre is too small: {small or 'there are no rows'}; one needs {2 * songs} tracks, or try --songs {max(2, sizes[0][1] // 2) if sizes else 2}"
+        )
+    return [f"no seeds come from genres with under {2 * songs} tracks: {small}"] if small else []
+
+
+def related(genres: Sequence[str], given: Sequence[str]) -> list[tuple[str, str]]:
+    """The pairs of genres for UC-3: those given as "A,B", or the usual ones that the collection has."""
+
+    def plain(genre: str) -> str:
+        return re.sub(r"\W", "", folded(genre))
+
+    known = {plain(genre): genre for genre in genres}
+    pairs = [tuple(map(plain, pair.split(","))) for pair in given]
+    for text, pair in zip(given, pairs, strict=True):
+        if len(set(pair)) != 2 or not set(pair) <= set(known):
+            raise SkipplayError(f"--pair {text} must name two of {', '.join(sorted(known.values()))}")
+    return [(known[pair[0]], known[pair[1]]) for pair in pairs or _RELATED if set(pair) <= set(known)]
+
+
+def simulate(
+    collection: Collection, heuristic: str, rules: Rules, pairs: Sequence[tuple[str, str]], songs: int = 20
+) -> dict[str, Any]:
+    genres, names = collection.genres, collection.genre_names
+    seeds = np.flatnonzero(np.bincount(genres)[genres] >= 2 * songs)
+    seeds = np.random.default_rng(0).permutation(seeds)[:_MOST_SEEDS].tolist()
+    if not seeds:
+        raise SkipplayError(f"no genre has {2 * songs} tracks that could be analysed; try a smaller --songs")
+    turns = [(names.index(a), names.index(b)) for pair in pairs for a, b in (pair, pair[::-1]) if {a, b} <= set(names)]
+    runs = [Run(listener, seed) for listener in LISTENERS if listener != "UC-3" for seed in seeds]
+    runs += [Run("UC-3", seed, then) for first, then in turns for seed in seeds if genres[seed] == first]
+    outcomes = _all(_Session(collection, heuristic, rules, songs), runs)
+    skips = {}
+    for listener in LISTENERS:
+        if mine := [outcome.skips for run, outcome in zip(runs, outcomes, strict=True) if run.listener == listener]:
+            totals = np.sum(mine, axis=1)
+            by_position = np.mean(mine, axis=0).round(3).tolist()
+            skips[listener] = {
+                "mean": totals.mean().round(3),
+                "median": np.median(totals),
+                "runs": len(mine),
+                "by_position": by_position,
+            }
+    artists = np.mean([outcome.artists for run, outcome in zip(runs, outcomes, strict=True) if run.listener == "UC-1"])
+    return {"skips": skips, "artists_per_hour": round(float(artists), 2)}
+
+
+@dataclass(frozen=True)
+class _Session:
+    collection: Collection
+    heuristic: str
+    rules: Rules
+    songs: int
+
+    def __call__(self, run: Run) -> Outcome:
+        collection = self.collection
+        chance, whim = np.random.default_rng([LISTENERS.index(run.listener), run.seed]).spawn(2)
+        # The chooser has the files' own tags. Only the filter gets the labelled artists.
+        radio = Radio.new(Dense(collection.distances), collection.catalog, self.heuristic)
+        radio = replace(radio, catalog=replace(collection.catalog, artists=collection.artists[None]))
+        allowed = offerable(radio.catalog, self.rules, Bans(), christmas=True)
+        outlook = Outlook(self.rules, allowed, np.zeros(len(allowed), np.float32), 0)
+        wanted = self._wanted(run, whim)
+        accepted, skips, play = [run.seed], [0] * (self.songs - 1), Play(run.seed, Verdict.ACCEPTED, seed=True)
+        while len(accepted) < self.songs:
+            radio = radio.after([play])
+            choice = radio.next(outlook, chance)
+            if choice is None or choice.note == AGAIN:
+                break
+            right = likes = bool(wanted[len(accepted)][choice.track])
+            if run.listener == "noisy":
+                likes = whim.random() >= _SKIPS_A_RIGHT_ONE if right else whim.random() < _LETS_A_WRONG_ONE_PLAY
+            skips[len(accepted) - 1] += not right
+            if right and likes:
+                accepted.append(choice.track)
+            play = Play(choice.track, Verdict.ACCEPTED if likes else Verdict.SKIPPED)
+        return Outcome(skips, len(set(collection.artists[accepted].tolist())))
+
+    def _wanted(self, run: Run, whim: np.random.Generator) -> list[Mask]:
+        """Which tracks are right, by how many have been accepted."""
+        genres, artists = self.collection.genres, self.collection.artists
+        own = genres == genres[run.seed]
+        if run.listener == "UC-2" and len(others := np.setdiff1d(artists[own], artists[run.seed])):
+            own &= artists != whim.choice(others)
+        if run.listener != "UC-3":
+            return [own] * self.songs
+        quarter, then = self.songs // 4, genres == run.then
+        return [own] * quarter + [own | then] * (self.songs - 2 * quarter) + [then] * quarter
+
+
+def _all(session: _Session, runs: list[Run]) -> list[Outcome]:
+    """Each run has its own random source, so how they are shared out changes nothing."""
+    if len(runs) < _WORTH_PROCESSES:
+        return list(map(session, runs))
+    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    with ProcessPoolExecutor(cores(), context) as pool:
+        return list(pool.map(session, runs, chunksize=len(runs) // (4 * cores()) + 1))

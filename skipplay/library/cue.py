@@ -1,0 +1,123 @@
+"""CUE sheets: the tracks inside one audio file."""
+
+import os
+import re
+from collections.abc import Collection
+from itertools import zip_longest
+from typing import NamedTuple
+
+from skipplay.errors import SkipplayError
+from skipplay.library.scan import is_audio
+from skipplay.library.track import Tags
+from skipplay.text import folded, printable, read_text
+
+_TIME = re.compile(r"(\d{1,4}):([0-5]?\d):([0-6]?\d|7[0-4])", re.ASCII)
+_FRAMES_A_SECOND = 75
+_LARGEST_SHEET = 2**20
+
+
+class Part(NamedTuple):
+    start_s: float = 0
+    end_s: float | None = None
+    tags: Tags = Tags()
+
+
+def read_sheets(folder: str, names: Collection[str]) -> tuple[dict[str, list[Part]], dict[str, str]]:
+    """The parts of each audio file that has a sheet, and what is wrong with each sheet that cannot be used."""
+    parts, broken = {}, {}
+    for name in names:
+        if name.lower().endswith(".cue"):
+            path = os.path.join(folder, name)
+            try:
+                if os.path.getsize(path) > _LARGEST_SHEET:
+                    raise SkipplayError("it is over 1 MiB")
+                parts |= parse(read_text(path), name, list(filter(is_audio, names)))
+            except (SkipplayError, OSError) as error:
+                broken[name] = printable(f"CUE sheet not used: {error}")
+    return parts, broken
+
+
+def parse(sheet: str, name: str, audio_names: Collection[str]) -> dict[str, list[Part]]:
+    """The parts of each file beside the sheet called `name`. A file that holds one track is left out."""
+    album: dict[str, str] = {}
+    fields, file, audio = album, "", True
+    starts: dict[str, list[tuple[float, dict[str, str]]]] = {}
+    unplaced = 0
+    for number, line in enumerate(sheet.split("\n"), 1):
+        word, rest = _first_word(line)
+        if word == "REM":
+            word, rest = _first_word(rest)
+            word = word if word == "GENRE" else ""
+        if word == "FILE":
+            file = _unquoted(re.sub(r"\s+(WAVE|MP3|AIFF|FLAC|BINARY|MOTOROLA)$", "", rest, flags=re.IGNORECASE))
+        elif word == "TRACK":
+            _check_placed(unplaced)
+            fields, audio = {}, not re.search("MODE|CDI|CDG", rest, re.IGNORECASE)
+            unplaced = number if audio else 0
+        elif word in ("TITLE", "PERFORMER", "GENRE"):
+            fields[word] = os.fsencode(_unquoted(rest)).decode(errors="replace")
+        elif word == "INDEX" and audio and _first_word(rest)[0].lstrip("0") == "1":
+            earlier = starts.setdefault(file, [])
+            start_s = _seconds(_first_word(rest)[1], number)
+            if not unplaced or (earlier and start_s <= earlier[-1][0]):
+                raise SkipplayError(f"line {number}: INDEX 01 must follow a TRACK and be later than the one before")
+            earlier.append((start_s, fields))
+            unplaced = 0
+    _check_placed(unplaced)
+    if not starts:
+        raise SkipplayError("it has no TRACK with an INDEX 01")
+    return {
+        _audio_file(file, name, audio_names, only=len(starts) == 1): [
+            Part(start_s, following and following[0], _tags(own, album, position))
+            for position, ((start_s, own), following) in enumerate(zip_longest(tracks, tracks[1:]), 1)
+        ]
+        for file, tracks in starts.items()
+        if len(tracks) > 1
+    }
+
+
+def _check_placed(track_line: int) -> None:
+    if track_line:
+        raise SkipplayError(f"line {track_line}: this TRACK has no INDEX 01")
+
+
+def _first_word(line: str) -> tuple[str, str]:
+    word, rest, *_ = *line.strip().split(None, 1), "", ""
+    return word.upper(), rest
+
+
+def _unquoted(text: str) -> str:
+    return text[1:-1].strip() if len(text) > 1 and text[0] in '"“' and text[-1] in '"”' else text
+
+
+def _seconds(text: str, line: int) -> float:
+    if not (found := _TIME.fullmatch(text)):
+        raise SkipplayError(f"line {line}: {text!r} is not minutes:seconds:frames")
+    return int(found[1]) * 60 + int(found[2]) + int(found[3]) / _FRAMES_A_SECOND
+
+
+def _tags(own: dict[str, str], album: dict[str, str], position: int) -> Tags:
+    performer, genre = (own.get(field) or album.get(field) for field in ("PERFORMER", "GENRE"))
+    return Tags(
+        title=own.get("TITLE") or f"Track {position}",
+        artists=(performer,) if performer else (),
+        album=album.get("TITLE", ""),
+        album_artist=album.get("PERFORMER", ""),
+        genres=(genre,) if genre else (),
+    )
+
+
+def _audio_file(named: str, sheet_name: str, audio_names: Collection[str], *, only: bool) -> str:
+    """Sheets outlive a change of format or of letter case, and a rename together with their file."""
+
+    def stem(name: str) -> str:
+        return folded(os.path.splitext(name)[0])
+
+    named = re.split(r"[\\/]", named)[-1]
+    tests = [lambda name: name == named, lambda name: stem(name) == stem(named)]
+    if only:
+        tests.append(lambda name: stem(sheet_name) in (stem(name), folded(name)))
+    for test in tests:
+        if matches := sorted(filter(test, audio_names)):
+            return matches[0]
+    raise SkipplayError(f"it names {named}, which is not in its folder")

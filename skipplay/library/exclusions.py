@@ -1,0 +1,27 @@
+"""The files that the config keeps out of the library, by path or by genre tag."""
+
+import fnmatch
+import os
+import re
+from collections.abc import Sequence
+
+from skipplay.library.track import Tags
+from skipplay.text import folded
+
+
+class Exclusions:
+    def __init__(self, paths: Sequence[str] = (), genres: Sequence[str] = ()) -> None:
+        self._patterns = [folded(os.path.expanduser(pattern)).rstrip("/") for pattern in paths]
+        self._genres = sorted(map(folded, genres))
+        self.signature = [self._patterns, self._genres]
+
+    def match(self, path: str, relative: str, tags: Tags) -> bool:
+        """A pattern that starts with / or ~ is anchored. Any other may match at any level below the library's folder."""
+        for pattern in self._patterns:
+            anchored = pattern.startswith("/")
+            text = folded(path if anchored else f"/{relative}") + "/"
+            wanted = pattern if anchored else "/" + re.sub(r"^\*+/", "", pattern)
+            # Also as typed, since folders have names like "[Live]".
+            if f"{wanted}/" in text or fnmatch.fnmatchcase(text, f"{'' if anchored else '*'}{wanted}/*"):
+                return True
+        return any(folded(genre) in self._genres for genre in tags.genres)

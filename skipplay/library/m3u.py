@@ -1,0 +1,46 @@
+"""Reading and writing M3U playlists."""
+
+import os
+from collections.abc import Iterable
+from urllib.parse import quote, unquote, urlsplit
+
+from skipplay.errors import SkipplayError
+from skipplay.library.track import Track
+from skipplay.text import read_text
+
+SUFFIXES = (".m3u", ".m3u8")
+
+
+def read(path: str) -> list[str]:
+    """The absolute paths of the entries. One that is not a file here is an error, never left out silently."""
+    paths = []
+    for number, line in enumerate(read_text(path).split("\n"), 1):
+        entry = line.strip()
+        if not entry or entry.startswith("#"):
+            continue
+        if len(entry) > 1 and entry[0] == entry[-1] == '"':
+            entry = entry[1:-1]
+        if entry.lower().startswith("file:"):
+            entry = unquote(urlsplit(entry, allow_fragments=False).path, errors="surrogateescape")
+        spellings = (entry, entry.replace("\\", "/"))
+        places = [os.path.join(os.path.dirname(os.path.abspath(path)), each) for each in spellings]
+        found = next(filter(os.path.isfile, places), None)
+        if found is None:
+            raise SkipplayError(f"{path}, line {number}: {entry} is not a file here; mend or remove that line")
+        paths.append(os.path.normpath(found))
+    if not paths:
+        raise SkipplayError(f"{path} lists no files; choose another seed")
+    return paths
+
+
+def write(tracks: Iterable[Track]) -> bytes:
+    lines = [b"#EXTM3U"]
+    for track in tracks:
+        lines.append(f"#EXTINF:{round(track.duration_s or -1)},{track.name}".encode())
+        path, start_s, end_s = track.place
+        if start_s or end_s:  # M3U has no standard for a part of a file; VLC reads these
+            lines.append(f"#EXTVLCOPT:start-time={start_s:.3f}".encode())
+            lines += [f"#EXTVLCOPT:stop-time={end_s:.3f}".encode()] if end_s else []
+        plain = path.isprintable() and path == path.strip()
+        lines.append(path.encode() if plain else f"file://{quote(os.fsencode(path))}".encode())
+    return b"\n".join([*lines, b""])

@@ -1,0 +1,91 @@
+"""Walking the library's folders."""
+
+import hashlib
+import os
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from skipplay.analysis.formats import SUFFIXES
+
+_WANTED = SUFFIXES | {"cue"}
+_NOT_MUSIC = {"@eadir", "@recycle", "#recycle", "#snapshot", "$recycle.bin", "recycler", "lost+found", "__macosx"}
+
+
+class Folder(NamedTuple):
+    root: str
+    path: str
+    stamps: dict[str, str]  # of each audio file and CUE sheet; a stamp changes when its file does
+
+    @property
+    def signature(self) -> bytes:
+        listing = "/".join([self.root, *self.stamps, *self.stamps.values()])
+        return hashlib.blake2b(os.fsencode(listing), digest_size=12).digest()
+
+
+def stamp(status: os.stat_result) -> str:
+    return f"{status.st_size} {status.st_mtime_ns}"
+
+
+def is_within(path: str, folder: str) -> bool:
+    return path == folder or path.startswith(folder.rstrip("/") + "/")
+
+
+def is_audio(name: str) -> bool:
+    return name.rpartition(".")[2].lower() in SUFFIXES
+
+
+def on_the_way(path: str, only: Sequence[str] | None) -> bool:
+    """Whether a walk limited to the folders `only` looks at `path`."""
+    return only is None or any(is_within(path, folder) or is_within(folder, path) for folder in only)
+
+
+def walk(roots: Sequence[str], only: Sequence[str] | None = None) -> Iterator[Folder]:
+    """Every readable folder once, even if it is empty. Links are followed only where they leave the roots."""
+    real_roots = [os.path.realpath(root) for root in roots]
+    entered: set[tuple[int, int]] = set()
+    link_targets: list[str] = []
+
+    def leads_somewhere_new(link: str) -> bool:
+        target = os.path.realpath(link)
+        if any(is_within(target, known) for known in (*real_roots, *link_targets)):
+            return False
+        if any(is_within(root, target) for root in real_roots):
+            return False
+        link_targets.append(target)
+        return True
+
+    # Outer roots first, so that a root inside another adds only what the outer walk passes over.
+    for _, root in sorted(zip(real_roots, roots, strict=True)):
+        stack = [root]
+        while stack:
+            path = stack.pop()
+            try:
+                status = os.stat(path)
+                if (status.st_dev, status.st_ino) in entered or not on_the_way(path, only):
+                    continue
+                entered.add((status.st_dev, status.st_ino or hash(path)))
+                with os.scandir(path) as listing:
+                    entries = {entry.name: entry for entry in listing}
+            except OSError:
+                continue
+            if ".nomedia" in entries:
+                continue
+            stamps = {}
+            for name in sorted(entries):
+                entry = entries[name]
+                try:
+                    if name[0] == "." or (entry.is_symlink() and not leads_somewhere_new(entry.path)):
+                        continue
+                    if entry.is_file():
+                        if name.rpartition(".")[2].lower() in _WANTED and "." in name:
+                            stamps[name] = stamp(entry.stat())
+                    elif entry.is_dir() and name.lower() not in _NOT_MUSIC:
+                        stack.append(entry.path)
+                except OSError:  # it vanished since the listing
+                    continue
+            yield Folder(root, path, stamps)
+
+
+def audio_files(folder: str) -> Iterator[str]:
+    for found in walk([folder]):
+        yield from (os.path.join(found.path, name) for name in found.stamps if is_audio(name))

@@ -1,0 +1,92 @@
+"""What the listener may name as a seed: a file, a folder, a playlist, a track's id or some words."""
+
+import os
+from collections.abc import Sequence
+from typing import TypeVar
+
+from skipplay.errors import SkipplayError
+from skipplay.library import cue, m3u, names, scan
+from skipplay.library.index import Index
+from skipplay.library.track import Place, Tags, Track, id_from_text
+
+MOST_FROM_ONE = 12  # a larger folder or playlist is sampled evenly
+
+T = TypeVar("T")
+
+
+class NoMatch(SkipplayError):
+    """Words that may yet match, once more of the library is indexed."""
+
+
+def resolve(index: Index, seeds: Sequence[str], cwd: str) -> list[Track]:
+    tracks = [track for seed in seeds for track in _resolve(index, seed, cwd)]
+    return list({track.id or track.place: track for track in tracks}.values())
+
+
+def tracks_in(index: Index, path: str) -> list[Track]:
+    """From the index if it is up to date, otherwise from the file's tags, with no id yet."""
+    if known := index.at(path, scan.stamp(os.stat(path))):
+        return known
+    from skipplay.library.tags import read_tags
+
+    folder, name = os.path.split(path)
+    own, guessed = read_tags(path), names.from_path(name)
+    beside = os.listdir(folder) if os.access(folder, os.R_OK) else []
+    return [
+        Track(Place(path, part.start_s, part.end_s), None, tags.title, tags.artists, tags.album)
+        for part in cue.read_sheets(folder, beside)[0].get(name, [cue.Part(0, None, Tags())])
+        for tags in [names.tidied(part.tags.over(own)).over(guessed)]
+    ]
+
+
+def _resolve(index: Index, seed: str, cwd: str) -> list[Track]:
+    if not seed.strip() or "\0" in seed:
+        raise SkipplayError("the seed is empty; give a file, a folder, a playlist or some words")
+    path = os.path.normpath(os.path.join(cwd, os.path.expanduser(seed)))
+    if (track_id := id_from_text(seed)) is not None:
+        if track := index.by_id(track_id):
+            return [track]
+        raise SkipplayError(f"no track has {seed}; skipplay search WORDS lists ids")
+    if os.path.isdir(path):
+        files = sorted(scan.audio_files(path))
+        if not files:
+            raise SkipplayError(f"there is no music in {path}; choose another seed")
+    elif os.path.isfile(path):
+        files = _files_named_by(path)
+    elif (
+        os.path.lexists(path)
+        or scan.is_audio(seed)
+        and "." in seed
+        or seed.lower().endswith(m3u.SUFFIXES)
+        or seed.startswith(("/", "./", "../", "~/"))
+    ):
+        raise SkipplayError(f"there is no file {path}; check its name, or give some words to search for")
+    else:
+        return [_best_match(index, seed)]
+    return _sampled([track for file in _sampled(files) for track in tracks_in(index, file)])
+
+
+def _files_named_by(path: str) -> list[str]:
+    folder, name = os.path.split(path)
+    if name.lower().endswith(m3u.SUFFIXES):
+        return m3u.read(path)
+    if not name.lower().endswith(".cue"):
+        return [path]
+    parts, broken = cue.read_sheets(folder, [name, *filter(scan.is_audio, os.listdir(folder))])
+    if not parts:
+        raise SkipplayError(f"{path}: {broken.get(name, 'it splits no file')}; seed with the audio file instead")
+    return [os.path.join(folder, file) for file in parts]
+
+
+def _best_match(index: Index, words: str) -> Track:
+    for track in index.search(words, 1):
+        return track
+    close = [track.name for track in index.near_matches(words)]
+    hint = f"did you mean {' or '.join(close)}?" if close else "try fewer words, or skipplay index DIR"
+    raise NoMatch(f"no file is called {words} and nothing in the library matches; {hint}")
+
+
+def _sampled(items: list[T]) -> list[T]:
+    return (
+        items if len(items) <= MOST_FROM_ONE else [items[n * len(items) // MOST_FROM_ONE] for n in range(MOST_FROM_ONE)]
+    )

@@ -1,0 +1,108 @@
+"""The analysed library at one moment: its catalog and its distances."""
+
+import math
+import mmap
+import os
+from collections.abc import Iterable
+from functools import cached_property
+
+import numpy as np
+
+from skipplay.analysis.layout import QUALITIES
+from skipplay.arrays import Floats, Ints
+from skipplay.library import manifest as manifests
+from skipplay.library.index import Index
+from skipplay.library.manifest import CATALOG, EMBEDDING, FIT, MATRIX, Manifest
+from skipplay.library.tables import RECORD, FileTable
+from skipplay.library.track import Track
+from skipplay.radio.catalog import Catalog
+from skipplay.radio.plays import UNPLACED
+from skipplay.similarity.distances import Block, Dense, Distances
+from skipplay.similarity.learned import Learned
+from skipplay.similarity.matrix import Precomputed
+from skipplay.similarity.measures import G1C, G1C_PLUS, Measure
+from skipplay.similarity.recipe import Recipe
+
+
+def load(index: Index, measure: Measure, *, or_best: bool = False) -> "Snapshot":
+    """With `or_best`, a default measure stands in while the one asked for covers fewer tracks."""
+    while True:
+        listed = manifests.listed(index)
+        manifest = manifests.intact(index)
+        choices = (measure, G1C_PLUS, G1C) if or_best else (measure,)
+        try:
+            if manifest == listed or manifests.listed(index) == listed:
+                return Snapshot(index.folder, manifest, max(choices, key=lambda each: _coverage(manifest, each)))
+        except FileNotFoundError:  # the indexer replaced a file just now
+            continue
+
+
+def _tables(measure: Measure) -> list[str]:
+    return [EMBEDDING if kind == "texture" else kind for kind in measure.kinds]
+
+
+def _coverage(manifest: Manifest, measure: Measure) -> int:
+    needed = [CATALOG, *_tables(measure)]
+    if not all(name in manifest for name in (*needed, *([FIT] if measure.learned else []))):
+        return 0
+    return min(manifest[name].rows for name in needed)
+
+
+class Snapshot:
+    """Holds its files open, so it stays whole whatever the indexer does next."""
+
+    def __init__(self, folder: str, manifest: Manifest, measure: Measure) -> None:
+        self.folder, self.manifest, self.measure = folder, manifest, measure
+        size = _coverage(manifest, measure)
+        names = _tables(measure) if size else []
+        self.tables = {name: FileTable(folder, manifest[name], size) for name in names}
+        records = (
+            np.fromfile(os.path.join(folder, manifest[CATALOG].file), RECORD, size) if size else np.zeros(0, RECORD)
+        )
+        self.ids, self.files = records["id"].copy(), records["file"].copy()
+        self._analysed = np.ones(size, bool)
+        for name in names:
+            self._analysed[[hole for hole in manifest[name].holes if hole < size]] = False
+        profiles = self.tables["profile"][:] if size else np.zeros((0, len(QUALITIES) + 12), np.float32)
+        self.qualities: Floats = profiles[:, : len(QUALITIES)]
+        artists = records["keys"]["artists"].T
+        self.catalog = Catalog(
+            available=records["available"] & self._analysed,
+            seconds=records["seconds"].copy(),
+            christmas=records["keys"]["christmas"].copy(),
+            artists=np.ascontiguousarray(artists[artists.any(axis=1)]),
+            album=records["keys"]["album"].copy(),
+            song=records["keys"]["song"].copy(),
+            pitches=profiles[:, len(QUALITIES) :].T,
+        )
+        self.distances = self._distances() if size else Dense(np.zeros((0, 0), np.float32))
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def slots(self, ids: Iterable[int | None]) -> Ints:
+        """Each track's row, or UNPLACED."""
+        wanted = np.array([track or 0 for track in ids], np.int64)
+        if not len(self):
+            return np.full(len(wanted), UNPLACED)
+        slots = self._by_id[np.searchsorted(self.ids, wanted, sorter=self._by_id).clip(max=len(self) - 1)]
+        return np.where((self.ids[slots] == wanted) & self._analysed[slots], slots, UNPLACED)
+
+    def track(self, index: Index, slot: int) -> Track | None:
+        track = index.by_file(int(self.files[slot]))
+        return track if track and track.id == self.ids[slot] else None  # the file may hold other audio by now
+
+    @cached_property
+    def _by_id(self) -> Ints:
+        return np.argsort(self.ids)
+
+    def _distances(self) -> Distances:
+        entry = self.manifest.get(MATRIX)
+        base: Block
+        if self.measure.spreads == G1C.spreads and entry and entry.rows >= len(self):
+            with open(os.path.join(self.folder, entry.file), "rb") as file:
+                memory = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+            base = Precomputed(memory, math.isqrt(entry.size // 4), len(self))
+        else:
+            base = Recipe(self.measure, self.tables, np.flatnonzero(self._analysed))
+        return Learned(self.tables[EMBEDDING][:], base, self.manifest[FIT].rows) if self.measure.learned else base

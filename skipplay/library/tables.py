@@ -1,0 +1,90 @@
+"""Arrays to and from disk: flat files of one row a track, stored features, and the fit."""
+
+import mmap
+import os
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from skipplay.analysis.features import FEATURES
+from skipplay.arrays import Floats, Ints
+from skipplay.library.index import Index
+from skipplay.library.manifest import FIT, Entry, new_file
+from skipplay.library.names import KEYS_FIELDS
+from skipplay.similarity import learned
+from skipplay.similarity.embedding import Projection
+
+RECORD = np.dtype([("id", "<i8"), ("file", "<i8"), ("seconds", "<f4"), ("available", "?"), ("keys", KEYS_FIELDS)])
+_NARROW = 128
+
+
+class FileTable:
+    """Reads scattered rows without mapping the file, whose pages would count as the player's memory."""
+
+    def __init__(self, folder: str, entry: Entry, rows: int) -> None:
+        self._file = open(os.path.join(folder, entry.file), "rb", buffering=0)  # noqa: SIM115 - closed in __del__
+        self._rows, self._row_bytes = rows, entry.size // entry.rows
+
+    def __len__(self) -> int:
+        return self._rows
+
+    def __getitem__(self, ids: Ints | slice) -> Floats:
+        if isinstance(ids, slice) or self._row_bytes <= 4 * _NARROW:
+            return self._mapped[ids]
+        descriptor, size = self._file.fileno(), self._row_bytes
+        data = b"".join([os.pread(descriptor, size, offset) for offset in (ids * size).tolist()])
+        return np.frombuffer(data, np.float32).reshape(len(ids), size // 4)
+
+    def __del__(self) -> None:
+        if hasattr(self, "_file"):
+            self._file.close()
+
+    @cached_property
+    def _mapped(self) -> Floats:
+        memory = mmap.mmap(self._file.fileno(), self._rows * self._row_bytes, access=mmap.ACCESS_READ)
+        return np.ndarray((self._rows, self._row_bytes // 4), np.float32, memory)
+
+
+def append(folder: str, name: str, entry: Entry | None, batches: Iterable[NDArray[Any]]) -> Entry:
+    """Start a file, or go on from the end of what `entry` vouches for."""
+    file, rows, size = entry[:3] if entry else (new_file(name), 0, 0)
+    with open(os.open(os.path.join(folder, file), os.O_RDWR | os.O_CREAT, 0o600), "r+b") as out:
+        out.seek(size)
+        for batch in batches:
+            out.write(batch.tobytes())
+            rows += len(batch)
+        out.truncate()
+        out.flush()
+        os.fsync(out.fileno())
+    return Entry.of(folder, file, rows, entry.holes if entry else None)
+
+
+def stored_features(index: Index, kind: str, slots: Ints) -> Floats:
+    """Read from the index itself. Zeros for a track that lacks them."""
+    (length,) = index.db.execute("SELECT length(data) FROM features WHERE kind = ?", [kind]).fetchone()
+    rows = index.db.execute(
+        """SELECT data FROM json_each(?) JOIN tracks ON slot = value
+           LEFT JOIN features ON kind = ? AND track = tracks.id ORDER BY json_each.key""",
+        [str(slots.tolist()), kind],
+    )
+    data = b"".join([blob or bytes(length) for (blob,) in rows])
+    return np.frombuffer(data, FEATURES[kind].dtype).reshape(len(slots), -1).astype(np.float32)
+
+
+def save_fit(folder: str, fit: learned.Fit, tracks: int) -> Entry:
+    file = new_file(FIT)
+    with open(os.open(os.path.join(folder, file), os.O_WRONLY | os.O_CREAT, 0o600), "wb") as out:
+        np.savez(out, *fit.projection, *fit[1:])
+        out.flush()
+        os.fsync(out.fileno())
+    return Entry.of(folder, file, tracks)
+
+
+def load_fit(folder: str, entry: Entry) -> learned.Fit:
+    with np.load(os.path.join(folder, entry.file)) as stored:
+        arrays = list(stored.values())
+    split = len(Projection._fields)
+    return learned.Fit(Projection(*arrays[:split]), *arrays[split:])

@@ -1,0 +1,86 @@
+"""Reading a file's tags and cover."""
+
+import base64
+import os
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+import mutagen
+from mutagen.flac import Picture
+
+from skipplay.library.track import Tags
+
+_LONGEST = 300
+# Vorbis, APE and FFmpeg, then ID3, MP4 and ASF.
+_NAMES = {
+    "title": ("title", "tit2", "©nam"),
+    "artists": ("artist", "tpe1", "©art", "author"),
+    "album": ("album", "talb", "©alb", "wm/albumtitle"),
+    "album_artist": ("albumartist", "album artist", "album_artist", "tpe2", "aart", "wm/albumartist"),
+    "genres": ("genre", "tcon", "©gen", "wm/genre"),
+    "moods": (
+        *("style", "mood", "tmoo", "txxx:style", "txxx:mood", "wm/mood"),
+        *("----:com.apple.itunes:style", "----:com.apple.itunes:mood"),
+    ),
+}
+_COVER_FILE = re.compile(r"(cover|folder|front|album)\.(jpe?g|png)", re.IGNORECASE)
+
+
+def read_tags(path: str, fallback: Mapping[str, str] | None = None) -> Tags:
+    """`fallback` is FFmpeg's view, for Matroska and RIFF tags, which mutagen does not read."""
+    file = _opened(path)
+    mine = _picked(dict(file.tags.items())) if file is not None and file.tags else Tags()
+    return mine.over(_picked(fallback or {}))
+
+
+def read_cover(path: str) -> bytes | None:
+    """The embedded picture, or the folder's."""
+    file = _opened(path)
+    for picture in getattr(file, "pictures", ()):
+        return bytes(picture.data)
+    with suppress(ValueError, IndexError, mutagen.MutagenError):
+        for name, value in file.tags.items() if file is not None and file.tags else ():
+            if name.startswith("APIC"):
+                return bytes(value.data)
+            if name == "covr":
+                return bytes(value[0])
+            if name == "metadata_block_picture":
+                return bytes(Picture(base64.b64decode(value[0])).data)
+    with suppress(OSError), os.scandir(os.path.dirname(path)) as entries:
+        for entry in entries:
+            if _COVER_FILE.fullmatch(entry.name) and entry.is_file():
+                with open(entry, "rb") as picture_file:
+                    return picture_file.read(32 * 2**20)
+    return None
+
+
+def _opened(path: str) -> Any:
+    try:
+        return mutagen.File(path)
+    except Exception:  # per file: mutagen raises many kinds on damaged tags, and the audio may still play
+        return None
+
+
+def _picked(raw: Mapping[str, Any]) -> Tags:
+    by_name = {name.lower(): value for name, value in raw.items()}
+    found = {
+        field: [text for name in names if name in by_name for text in _texts(by_name[name])]
+        for field, names in _NAMES.items()
+    }
+    title, album, album_artist = (next(iter(found[field]), "") for field in ("title", "album", "album_artist"))
+    return Tags(title, tuple(found["artists"]), album, album_artist, _listed(found["genres"]), _listed(found["moods"]))
+
+
+def _texts(value: Any) -> list[str]:
+    items = getattr(value, "genres", None) or getattr(value, "text", value)
+    texts = [
+        item.decode(errors="replace") if isinstance(item, bytes) else str(item)
+        for item in (items if isinstance(items, list) else [items])
+    ]
+    return [part.strip()[:_LONGEST] for text in texts for part in text.split("\0") if part.strip()][:20]
+
+
+def _listed(texts: list[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(part.strip() for text in texts for part in text.split(";") if part.strip()))

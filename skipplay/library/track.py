@@ -1,0 +1,65 @@
+"""A track as the listener knows it."""
+
+from typing import Any, NamedTuple
+
+from skipplay.text import credit
+
+
+class Place(NamedTuple):
+    """A file, or the part of one that a CUE sheet names."""
+
+    path: str
+    start_s: float = 0
+    end_s: float | None = None
+
+
+class Tags(NamedTuple):
+    title: str = ""
+    artists: tuple[str, ...] = ()
+    album: str = ""
+    album_artist: str = ""
+    genres: tuple[str, ...] = ()
+    moods: tuple[str, ...] = ()  # style and mood tags
+
+    def over(self, other: "Tags") -> "Tags":
+        """These, with their gaps filled from `other`."""
+        return Tags._make(mine or theirs for mine, theirs in zip(self, other, strict=True))
+
+
+class Track(NamedTuple):
+    place: Place
+    id: int | None = None  # comes from the audio, so it is unknown until the file has been analysed
+    title: str = ""
+    artists: tuple[str, ...] = ()
+    album: str = ""
+    duration_s: float | None = None
+
+    @property
+    def name(self) -> str:
+        return credit(self.artists, self.title)
+
+    def same_as(self, other: "Track") -> bool:
+        return self.place == other.place if None in (self.id, other.id) else self.id == other.id
+
+    def as_json(self) -> dict[str, Any]:
+        """The id is text, since JSON readers round numbers this large."""
+        part = {"start_s": self.place.start_s, "end_s": self.place.end_s} if any(self.place[1:]) else {}
+        return {
+            "path": self.place.path,
+            **part,
+            "id": None if self.id is None else id_text(self.id),
+            "title": self.title,
+            "artists": list(self.artists),
+            "album": self.album,
+            "duration_s": self.duration_s and round(self.duration_s, 2),
+        }
+
+
+def id_text(track_id: int) -> str:
+    return f"id:{track_id % 2**64:016x}"
+
+
+def id_from_text(text: str) -> int | None:
+    if len(text) == 19 and text.startswith("id:") and not text[3:].strip("0123456789abcdef"):
+        return int.from_bytes(bytes.fromhex(text[3:]), "big", signed=True)
+    return None

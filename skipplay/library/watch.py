@@ -1,0 +1,86 @@
+"""Hints that a library folder changed. They only say where to scan; the scan finds the truth."""
+
+import logging
+import os
+from collections.abc import Callable, Sequence
+
+import psutil
+from watchdog import events
+from watchdog.observers import Observer
+
+from skipplay.library.scan import is_audio, is_within
+
+_NETWORK = ("nfs", "cifs", "smb", "afp", "fuse.", "9p", "davfs", "webdav", "ceph", "virtiofs", "vboxsf")
+_CHANGES: list[type[events.FileSystemEvent]] = [
+    *(events.FileCreatedEvent, events.FileModifiedEvent, events.FileDeletedEvent, events.FileMovedEvent),
+    *(events.FileAttribEvent, events.DirCreatedEvent, events.DirDeletedEvent, events.DirMovedEvent),
+    events.EventsLostEvent,
+]
+
+
+def mounts(roots: Sequence[str]) -> list[tuple[int, int] | None]:
+    """Changes when a root is mounted, unmounted, renamed or replaced, of which no event tells."""
+    found: list[tuple[int, int] | None] = []
+    for root in roots:
+        try:
+            status = os.stat(root)
+            found.append((status.st_dev, status.st_ino))
+        except OSError:
+            found.append(None)
+    return found
+
+
+def on_network(root: str) -> bool:
+    """Whether some of the folder is on a mount that other machines can change unseen."""
+    real = os.path.realpath(root)
+    remote = [part.mountpoint for part in psutil.disk_partitions(all=True) if part.fstype.startswith(_NETWORK)]
+    return any(is_within(real, mount) or is_within(mount, real) for mount in remote)
+
+
+class Watch(events.FileSystemEventHandler):
+    """Calls `changed(folder)` on a thread of its own. Starting walks the roots, so it may be slow."""
+
+    def __init__(self, roots: Sequence[str], changed: Callable[[str], object]) -> None:
+        self._roots, self._changed = roots, changed
+        self._blind = any(map(on_network, roots))
+        self._complaints = _Complaints()
+        logging.getLogger("watchdog").addHandler(self._complaints)
+        self._observer = Observer()
+        self._observer.start()
+        for root in filter(os.path.isdir, roots):
+            try:
+                self._observer.schedule(self, root, recursive=True, event_filter=_CHANGES)
+            except OSError as error:
+                logging.warning("cannot watch %s (%s); polling instead", root, error)
+                self._blind = True
+
+    @property
+    def needs_polling(self) -> bool:
+        return self._blind or self._complaints.seen
+
+    def on_any_event(self, event: events.FileSystemEvent) -> None:
+        if isinstance(event, events.EventsLostEvent):
+            for root in self._roots:
+                self._changed(root)
+            return
+        for path in filter(None, map(os.fsdecode, (event.src_path, event.dest_path))):
+            if event.is_directory:
+                self._changed(path)
+            elif is_audio(path) or path.lower().endswith((".cue", "/.nomedia")):
+                self._changed(os.path.dirname(path))
+
+    def close(self) -> None:
+        logging.getLogger("watchdog").removeHandler(self._complaints)
+        self._observer.stop()
+
+
+class _Complaints(logging.Handler):
+    """Running out of inotify watches after the start is only logged."""
+
+    seen = False
+
+    def __init__(self) -> None:
+        super().__init__(logging.WARNING)
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.seen = True

@@ -1,0 +1,102 @@
+"""Low-priority processes that take one file at a time, so that a hang or a crash costs that file alone."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from multiprocessing.connection import Connection, wait
+from multiprocessing.process import BaseProcess
+
+from skipplay.library.ledger import Analysed, Failed, Job
+from skipplay.processes import run_in_background_of
+
+DEADLINE_S = 60
+_A_DAY_S = 86400  # a stall or a kill may be the machine's doing and not the file's
+
+Work = Callable[[Job], Analysed | Failed]
+
+
+@dataclass
+class _Worker:
+    process: BaseProcess
+    pipe: Connection
+    job: Job | None = None
+    due: float = 0
+
+
+class Workers:
+    def __init__(self, work: Work, most: int, deadline_s: float = DEADLINE_S) -> None:
+        self._work, self._most, self._deadline_s = work, most, deadline_s
+        self._workers: list[_Worker] = []
+
+    @property
+    def busy(self) -> set[int]:
+        return {worker.job.file for worker in self._workers if worker.job}
+
+    @property
+    def has_room(self) -> bool:
+        return len(self.busy) < self._most
+
+    def give(self, job: Job) -> None:
+        for idle in [worker for worker in self._workers if not worker.job and not worker.process.is_alive()]:
+            self._end(idle)
+        worker = next((worker for worker in self._workers if not worker.job), None) or self._start()
+        worker.job, worker.due = job, time.monotonic() + self._deadline_s
+        with suppress(OSError):  # it died just now, which `results` will report
+            worker.pipe.send(job)
+
+    def results(self, timeout_s: float) -> list[tuple[Job, Analysed | Failed]]:
+        busy = [(worker, worker.job) for worker in self._workers if worker.job]
+        ready = wait([worker.pipe for worker, _ in busy], timeout_s) if busy else []
+        results: list[tuple[Job, Analysed | Failed]] = []
+        for worker, job in busy:
+            if worker.pipe in ready:
+                try:
+                    results.append((job, worker.pipe.recv()))
+                    worker.job = None
+                except (EOFError, OSError):
+                    killed = self._end(worker) in (-signal.SIGKILL, -signal.SIGTERM)
+                    reason = "its worker was killed" if killed else "it crashed the decoder"
+                    results.append((job, Failed(reason, 0 if killed else None)))
+            elif time.monotonic() > worker.due:
+                self._end(worker)
+                results.append((job, Failed(f"reading it took over {self._deadline_s:g} s", _A_DAY_S)))
+        return results
+
+    def close(self) -> None:
+        for worker in list(self._workers):
+            self._end(worker)
+
+    def _start(self) -> _Worker:
+        # Forking shares the imports, which cost as much as five tracks. Only on Linux is it safe.
+        context = (
+            multiprocessing.get_context("fork") if sys.platform == "linux" else multiprocessing.get_context("spawn")
+        )
+        ours, theirs = context.Pipe()
+        process = context.Process(target=_serve, args=(theirs, self._work, os.getpid()), daemon=True)
+        process.start()
+        theirs.close()
+        self._workers.append(_Worker(process, ours))
+        return self._workers[-1]
+
+    def _end(self, worker: _Worker) -> int | None:
+        self._workers.remove(worker)
+        worker.process.kill()
+        worker.process.join(1)  # one stuck on a dead mount cannot even be killed
+        worker.pipe.close()
+        return worker.process.exitcode
+
+
+def _serve(pipe: Connection, work: Work, parent: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    run_in_background_of(parent, idle=True)
+    # Having freed one large block, glibc keeps smaller ones for reuse instead of faulting them in for each file.
+    bytes(30 * 2**20)
+    with suppress(EOFError, OSError):
+        while True:
+            pipe.send(work(pipe.recv()))

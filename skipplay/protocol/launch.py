@@ -1,0 +1,33 @@
+"""Starting the daemon in the background."""
+
+import subprocess
+import sys
+
+from skipplay import places
+from skipplay.errors import SkipplayError
+from skipplay.protocol.client import is_running
+
+READY, TAKEN = "ready", "taken"
+
+
+def ensure_daemon() -> bool:
+    """Returns once one is listening, and whether this call started it."""
+    if is_running():
+        return False
+    daemon = subprocess.Popen(
+        [sys.executable, "-P", "-m", "skipplay", "daemon", "--detached"],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        start_new_session=True,
+    )
+    assert daemon.stdout is not None
+    last = ""
+    with daemon.stdout:
+        for line in daemon.stdout:
+            last = line.decode(errors="replace").strip()
+            if last in (READY, TAKEN):
+                daemon.returncode = 0  # it outlives this process, on purpose
+                return last == READY
+    daemon.wait()
+    raise SkipplayError(last.removeprefix("skipplay: ") or f"the daemon ended at once; see {places.log_file()}")

@@ -1,0 +1,1 @@
+"""Distances and verdicts to the next track. Knows nothing of mpv, SQLite or clocks."""

@@ -1,0 +1,1 @@
+"""Feature arrays to distances. Knows nothing of files or tags."""

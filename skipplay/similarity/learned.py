@@ -1,0 +1,92 @@
+"""The measure g1c+: the library's own embedding, joined with G1C, both corrected for hubs.
+
+A track's row depends only on itself and on the fit, so new tracks are appended and old rows stay.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from skipplay.arrays import Floats, Ints
+from skipplay.similarity.distances import Block
+from skipplay.similarity.embedding import DIMENSIONS, Projection, fit_projection, unit
+
+WIDTH = DIMENSIONS + 3  # the point, its hub scale, and its G1C distances' mean and spread
+_LANDMARKS = 1500
+_G1C_LANDMARKS = 256
+_NEIGHBOURS = 10
+_PULL = 0.5
+# G1C reads 3 kB a track, so it is asked only about the tracks that the embedding finds nearest.
+_SHORTLIST = 384
+
+
+class Fit(NamedTuple):
+    projection: Projection
+    ids: Ints  # the landmarks: a fixed sample of the library
+    groups: Ints
+    points: Floats
+    pulled: Floats
+
+    def rows(self, ids: Ints, textures: Floats, groups: Ints, g1c: Block) -> Floats:
+        """Tracks x WIDTH."""
+        points = _pulled(self.projection(textures), ids, groups, self)
+        distances = 1 - points @ self.pulled.T
+        distances[ids[:, None] == self.ids] = 1
+        count = min(_NEIGHBOURS, len(self.ids))
+        radius = np.partition(distances, count - 1)[:, :count].mean(axis=1).clip(0.05)
+        sample = g1c.between(ids, self.ids[:_G1C_LANDMARKS])
+        return np.column_stack([points, radius**-0.5, sample.mean(axis=1), sample.std(axis=1) + 1e-3])
+
+
+def fit(ids: Ints, textures: Floats, blocks: tuple[int, ...], groups: Ints) -> Fit:
+    projection = fit_projection(textures, blocks, groups)
+    picked = np.random.default_rng(0).permutation(len(ids))[:_LANDMARKS]
+    points = projection(textures[picked])
+    plain = Fit(projection, ids[picked], groups[picked], points, points)
+    return plain._replace(pulled=_pulled(points, plain.ids, plain.groups, plain))
+
+
+def _pulled(points: Floats, ids: Ints, groups: Ints, landmarks: Fit) -> Floats:
+    """Moved towards the nearest landmarks by other artists, which keeps the style and drops the signature."""
+    count = min(_NEIGHBOURS, len(landmarks.ids) // 20)
+    if not count:
+        return points
+    closeness = points @ landmarks.points.T
+    closeness[(ids[:, None] == landmarks.ids) | ((groups[:, None] == landmarks.groups) & (landmarks.groups != 0))] -= 2
+    nearest = np.argpartition(closeness, -count)[:, -count:]
+    return unit(points + _PULL * landmarks.points[nearest].mean(axis=1))
+
+
+class Learned:
+    def __init__(self, table: Floats, g1c: Block, fitted_on: int) -> None:
+        self._table = table
+        self._scale, self._mean, self._spread = table[:, DIMENSIONS:].T.copy()
+        self._g1c = g1c
+        self._typical = float(np.median(self._scale[:5000])) if len(table) else 1
+        # G1C carries a library that is too small to learn from.
+        self._g1c_share = float(np.interp(fitted_on, [2, 5, 200], [1, 0.6, 0.1]))
+
+    def __len__(self) -> int:
+        return len(self._table)
+
+    def rows(self, ids: Ints) -> Floats:
+        query = self._table[ids]
+        query[:, DIMENSIONS:] = 0
+        rows: Floats = query @ self._table.T
+        np.subtract(1, rows, out=rows)
+        rows *= self._scale  # local scaling: a track in a crowd is not near to everything
+        for track, row in zip(ids, rows, strict=True):
+            row *= (1 - self._g1c_share) * self._scale[track] / self._typical**2
+            near = np.argpartition(row, _SHORTLIST)[:_SHORTLIST] if len(row) > _SHORTLIST else np.arange(len(row))
+            row += self._g1c_share
+            row[near] -= self._g1c_share * self._mutual_proximity(track, near)
+            row[track] = 0
+        np.maximum(rows, 0, out=rows)
+        return rows
+
+    def _mutual_proximity(self, track: int, others: Ints) -> Floats:
+        """The chance that a third track is farther from both (Schnitzer et al. 2012), with logistic tails."""
+        distances = self._g1c.between(np.array([track]), others)[0]
+        seen_from = [(distances - self._mean[side]) / self._spread[side] for side in (track, others)]
+        chance: Floats = np.prod(0.5 - 0.5 * np.tanh(0.85 * np.array(seen_from)), axis=0)
+        return chance

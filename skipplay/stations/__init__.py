@@ -1,0 +1,1 @@
+"""What the listener has done, which cannot be recomputed, and where each station goes from there."""

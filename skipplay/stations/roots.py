@@ -1,0 +1,42 @@
+"""Which folders make up the library."""
+
+import os
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from skipplay.config.settings import Settings
+from skipplay.errors import SkipplayError
+from skipplay.library.scan import audio_files
+from skipplay.stations.store import Store
+
+
+class Roots(NamedTuple):
+    folders: tuple[str, ...]
+    note: str | None = None  # says which folder was taken, when none had been named
+
+
+def remember(store: Store, folders: Iterable[str], cwd: str) -> None:
+    paths = [os.path.normpath(os.path.join(cwd, os.path.expanduser(folder))) for folder in folders]
+    for path in paths:
+        if not os.path.isdir(path):
+            raise SkipplayError(f"the library {path} is not a folder; name the folder that holds your music")
+    with store.db:
+        for path in paths:
+            store.add_folder(path)
+
+
+def library(settings: Settings, store: Store, seed_folder: str | None = None) -> Roots:
+    if named := tuple(dict.fromkeys([*settings.library, *store.folders()])):
+        return Roots(named)
+    import platformdirs
+
+    music = platformdirs.user_music_dir()
+    # A desktop with no music folder points that setting at the home folder.
+    if os.path.normpath(music) != os.path.expanduser("~") and any(audio_files(music)):
+        return Roots((music,), f"the library is your music folder, {music}; name another with --library DIR")
+    if seed_folder:
+        return Roots(
+            (seed_folder,),
+            f"the library is the seed's folder, {seed_folder}, for this run; name one with --library DIR",
+        )
+    return Roots(())

@@ -1,0 +1,67 @@
+"""Tags and file names as text: safe to show, and easy to match."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+
+from skipplay.errors import SkipplayError
+
+TYPE_CHECKING = False  # every hotkey imports this module, and `typing` takes 5 ms
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+MARKS = {"accepted": "+", "loved": "♥", "skipped": "-", None: "·"}
+LARGEST_TEXT = 64 * 2**20
+
+# Control characters, line separators, direction overrides, and the stand-ins for undecodable bytes.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "\u0131": "i", "\u2019": "'"})
+
+
+def printable(text: str) -> str:
+    """One line that cannot steer a terminal."""
+    return _UNPRINTABLE.sub(lambda found: " " if found[0].isspace() else "\ufffd", text)
+
+
+def folded(text: str) -> str:
+    """Without case, accents or repeated spaces."""
+    if text.isascii() and text.isprintable():
+        return " ".join(text.lower().split())
+    plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", printable(text)).casefold())
+    return " ".join(plain.translate(_PLAIN_LETTERS).split())
+
+
+def nearest(word: str, choices: Iterable[str], count: int = 3) -> list[str]:
+    import difflib
+
+    by_key = {folded(choice): choice for choice in choices}
+    return [by_key[key] for key in difflib.get_close_matches(folded(word), by_key, count, cutoff=0.4)]
+
+
+def clock(seconds: float) -> str:
+    minutes, rest = divmod(int(max(0, seconds)), 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{rest:02}" if minutes >= 60 else f"{minutes}:{rest:02}"
+
+
+def roughly(seconds: float) -> str:
+    if seconds < 90:
+        return f"{max(1, round(seconds))} s"
+    return f"{round(seconds / 60)} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
+
+
+def credit(artists: Iterable[str], title: str) -> str:
+    names = ", ".join(artists)
+    return printable(f"{names} - {title}" if names else title)
+
+
+def read_text(path: str) -> str:
+    """A file that a person wrote, in UTF-8. Other bytes survive as they do in file names."""
+    with open(path, encoding="utf-8-sig", errors="surrogateescape") as file:
+        text = file.read(LARGEST_TEXT + 1)
+    if len(text) > LARGEST_TEXT:
+        raise SkipplayError(f"{path} is over {LARGEST_TEXT // 2**20} MiB, too large for a list or a config")
+    if "\0" in text:
+        raise SkipplayError(f"{path} is not UTF-8 text (UTF-16, perhaps); save it as UTF-8")
+    return text

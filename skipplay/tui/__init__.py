@@ -1,0 +1,1 @@
+"""The terminal interface: a client of the socket like any other."""

@@ -1,0 +1,125 @@
+"""The map screen: islands to walk on, with the station's verdicts marked."""
+
+import asyncio
+from typing import ClassVar
+
+from textual import work
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal
+from textual.content import Content
+from textual.screen import Screen
+from textual.widgets import Footer, Static
+
+from skipplay.atlas.atlas import LAYER_NAMES, Atlas, open_atlas
+from skipplay.atlas.charts import ISLANDS
+from skipplay.config.settings import Settings
+from skipplay.errors import SkipplayError
+from skipplay.library.track import Track, id_from_text, id_text
+from skipplay.text import MARKS, credit
+from skipplay.tui.islands import Islands
+from skipplay.tui.lines import plain, track_line
+from skipplay.tui.link import Json
+from skipplay.tui.orders import order
+
+_SEEDS = 3
+_MARKED = 300
+
+
+class MapScreen(Screen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "seed", "Start a station here"),
+        Binding("w", "chart(1)", "Chart"),
+        Binding("W", "chart(-1)", show=False),
+        Binding("left_square_bracket", "slide(-1)", "Timbre"),
+        Binding("right_square_bracket", "slide(1)", "Rhythm"),
+        Binding("c", "centre", "To the playing"),
+        Binding("escape", "app.pop_screen", "Back"),
+    ]
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__()
+        self._settings = settings
+        self._atlas: Atlas | None = None
+        self._status: Json | None = None
+        self.here: list[Track] = []
+
+    def compose(self) -> ComposeResult:
+        yield Static("Drawing the map…", id="heading")
+        with Horizontal():
+            yield Islands()
+            yield Static(id="here")
+        yield Footer(compact=True, show_command_palette=False)
+
+    @work
+    async def on_mount(self) -> None:
+        reply = await order(self.app, "status")
+        try:
+            self._atlas = await asyncio.to_thread(open_atlas, self._settings)
+        except SkipplayError as error:
+            self.query_one("#heading", Static).update(plain(str(error)))
+            return
+        self._islands.set_atlas(self._atlas)
+        if reply:
+            self._status = reply["status"]
+            await self._mark()
+        self.action_centre()
+
+    def show(self, status: Json) -> None:
+        before, self._status = self._status, status
+        if self._atlas and (not before or any(before[key] != status[key] for key in ("play", "edits", "verdict"))):
+            self.run_worker(self._mark(), group="marks", exclusive=True)
+
+    def on_islands_moved(self) -> None:
+        islands, atlas = self._islands, self._atlas
+        assert atlas is not None
+        layer = round(islands.blend)
+        self.here, count, words = atlas.at(layer, *islands.spot, most=max(_SEEDS, self.size.height - 4))
+        lines = [plain(words or "Open sea", "bold"), plain(f"{count} tracks here" if count else "nearest:", "dim")]
+        self.query_one("#here", Static).update(
+            Content("\n").join([*lines, *(track_line(t.as_json()) for t in self.here)])
+        )
+        self._head()
+
+    async def on_islands_chosen(self) -> None:
+        await self.action_seed()
+
+    async def action_seed(self) -> None:
+        if self.here:
+            await order(self.app, "start", *(f"--seed={id_text(track.id or 0)}" for track in self.here[:_SEEDS]))
+
+    def action_chart(self, step: int) -> None:
+        if self._atlas:
+            names = [ISLANDS, *self._atlas.weather]
+            self._islands.chart = names[(names.index(self._islands.chart) + step) % len(names)]
+            self._head()
+
+    def action_slide(self, step: int) -> None:
+        if self._atlas:
+            self._islands.blend = min(len(LAYER_NAMES) - 1, max(0, self._islands.blend + step / 2))
+
+    def action_centre(self) -> None:
+        if self._atlas:
+            self._islands.go_to_playing()
+
+    @property
+    def _islands(self) -> Islands:
+        return self.query_one(Islands)
+
+    def _head(self) -> None:
+        steps = 2 * len(LAYER_NAMES) - 1
+        slider = "".join("●" if step == 2 * self._islands.blend else "─" for step in range(steps))
+        track = self._status and self._status["track"]
+        playing = f"   ▶ {credit(track['artists'], track['title'])}" if track else ""
+        self.query_one("#heading", Static).update(
+            plain(self._islands.chart, "bold") + plain(f"   timbre {slider} rhythm{playing}")
+        )
+
+    async def _mark(self) -> None:
+        if reply := await order(self.app, "recent", str(_MARKED)):
+            marks = {play["id"]: MARKS[play["verdict"]] for play in reply["plays"] if play["verdict"]}
+            if track := reply["status"]["track"]:
+                marks.pop(track["id"], None)
+                marks[track["id"]] = "▶"
+            self._islands.marks = {id_from_text(key) or 0: mark for key, mark in marks.items() if key}
+            self._head()

@@ -1,0 +1,60 @@
+"""Searching the library as you type."""
+
+from typing import ClassVar
+
+from textual import work
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.widgets import Input
+
+from skipplay.tui.dialogs import Dialog
+from skipplay.tui.lines import plain, reference, track_line
+from skipplay.tui.link import Json
+from skipplay.tui.orders import order
+from skipplay.tui.track_lists import Rows
+
+
+class Search(Dialog):
+    heading = "Search"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "use('start --seed')", "New station", priority=True),
+        Binding("ctrl+o", "use('play')", "Play now", priority=True),
+        Binding("ctrl+n", "use('queue')", "Play next", priority=True),
+        Binding("ctrl+t", "use('station add')", "Add seed", priority=True),
+        Binding("down", "move(1)", show=False),
+        Binding("up", "move(-1)", show=False),
+    ]
+    _listed = ""
+
+    def body(self) -> ComposeResult:
+        yield Input(placeholder="Artist, title, album or folder")
+        yield Rows()
+
+    @work(exclusive=True)
+    async def on_input_changed(self) -> None:
+        await self._list()
+
+    async def on_option_list_option_selected(self, event: Rows.OptionSelected) -> None:
+        event.stop()
+        await self.action_use("start --seed")
+
+    def action_move(self, step: int) -> None:
+        if self.rows.items:
+            self.rows.highlighted = ((self.rows.highlighted or 0) + step) % len(self.rows.items)
+
+    async def action_use(self, command: str) -> None:
+        await self._list()  # a quick typist's Enter comes before the last results
+        if (track := self.rows.chosen) and await order(self.app, *command.split(), reference(track)):
+            self.dismiss(None)
+
+    async def _list(self) -> None:
+        words = self.query_one(Input).value.strip()
+        if words != self._listed:
+            reply = words and await order(self.app, "search", words)
+            self.rows.show([{**track, "line": _line(track)} for track in reply["tracks"]] if reply else [])
+            self.rows.highlighted, self._listed = 0 if self.rows.items else None, words
+            self.query_one(".dialog").border_subtitle = "nothing matches" if words and not self.rows.items else ""
+
+
+def _line(track: Json) -> object:
+    return track_line(track) + plain(f"  ·  {track['album']}" if track["album"] else "", "dim")

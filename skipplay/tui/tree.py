@@ -1,0 +1,89 @@
+"""The tree screen: artists in overlapping groups, any of which can seed a station."""
+
+import asyncio
+from typing import ClassVar
+
+from rich.text import Text
+from textual import work
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.screen import Screen
+from textual.widgets import Footer, Static, Tree
+from textual.widgets.tree import TreeNode
+
+from skipplay.atlas.tree import Artist, Group, open_tree
+from skipplay.config.settings import Settings
+from skipplay.errors import SkipplayError
+from skipplay.library.track import id_text
+from skipplay.text import printable
+from skipplay.tui.lines import plain
+from skipplay.tui.orders import order
+
+Node = Group | Artist
+
+
+class TreeScreen(Screen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "seed", "Start a station", priority=True),
+        Binding("right", "unfold", "Open"),
+        Binding("left", "fold", "Close"),
+        Binding("escape", "app.pop_screen", "Back"),
+    ]
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__()
+        self._settings = settings
+        self._groups: Tree[Node] = Tree("")
+        self._groups.show_root = False
+
+    def compose(self) -> ComposeResult:
+        yield Static("Grouping the artists…", id="heading")
+        yield self._groups
+        yield Footer(compact=True, show_command_palette=False)
+
+    @work
+    async def on_mount(self) -> None:
+        try:
+            root = await asyncio.to_thread(open_tree, self._settings)
+        except SkipplayError as error:
+            self.query_one("#heading", Static).update(plain(str(error)))
+            return
+        await self._fill(self._groups.root, root)
+        self.query_one("#heading", Static).update(plain(f"{len(root.artists):,} artists", "bold"))
+        self._groups.cursor_line = 0
+
+    async def on_tree_node_expanded(self, event: Tree.NodeExpanded[Node]) -> None:
+        if isinstance(event.node.data, Group) and not event.node.children:
+            await self._fill(event.node, event.node.data)
+
+    def action_unfold(self) -> None:
+        if node := self._groups.cursor_node:
+            node.expand()
+
+    def action_fold(self) -> None:
+        if (
+            (node := self._groups.cursor_node)
+            and (open_one := node if node.is_expanded else node.parent)
+            and not open_one.is_root
+        ):
+            self._groups.move_cursor(open_one.collapse())
+
+    async def action_seed(self) -> None:
+        node = self._groups.cursor_node
+        if (
+            node
+            and node.data
+            and await order(self.app, "start", *(f"--seed={id_text(track)}" for track in node.data.seeds))
+        ):
+            self.app.pop_screen()
+
+    async def _fill(self, node: TreeNode[Node], group: Group) -> None:
+        children = await asyncio.to_thread(lambda: group.children)
+        for child in children:
+            names = ", ".join(artist.name for artist in child.artists[:3])
+            node.add(
+                Text.assemble((printable(child.label), "bold"), (printable(f"  {len(child.artists)}: {names}"), "dim")),
+                child,
+            )
+        for artist in [] if children else group.artists:
+            node.add_leaf(Text(printable(artist.name)), artist)
