@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import cast
 
 import av
 import numpy as np
@@ -13,8 +14,9 @@ from skipplay.analysis.formats import Unusable
 from skipplay.analysis.sound import RATE, Sound
 from skipplay.arrays import Floats
 
-# A lossy decoder needs a frame or two after a seek before its output is right.
-_RUN_UP_S = 0.06
+# After a seek, a lossy decoder needs a few frames before its output is right, and MP3's also its bit reservoir.
+_RUN_UP_S, _RESERVOIR_BITS = 0.07, 4096
+_FILTER_TAIL_S = 0.005
 # Resampling frame by frame doubles the cost of decoding, and FFmpeg's FIFO slows as it grows.
 _BATCH_SAMPLES = 16384
 
@@ -63,13 +65,14 @@ class _Reader:
 
     def read(self, start_s: float, count: int) -> Floats:
         """Up to `count` samples from `start_s`."""
-        seek_s = max(0.0, start_s - _RUN_UP_S)
-        frames = self._frames(seek_s, start_s - seek_s + count / RATE + _RUN_UP_S)
+        run_up_s = _RUN_UP_S + min(0.2, _RESERVOIR_BITS / (self.container.streams.audio[0].bit_rate or math.inf))
+        seek_s = max(0.0, start_s - run_up_s)
+        frames = self._frames(seek_s, start_s - seek_s + count / RATE + _FILTER_TAIL_S)
         first = next(frames, None)
         if first is None:
             return np.zeros(0, np.float32)
         early_s = start_s - first.time if start_s and first.time is not None else 0
-        early = round(min(max(0.0, early_s), 2 * _RUN_UP_S + first.samples / first.rate) * RATE)
+        early = round(min(max(0.0, early_s), start_s - seek_s + first.samples / first.rate) * RATE)
         return np.concatenate([np.zeros(0, np.float32), *_resampled(first, frames)])[early : early + count]
 
     def length_was_guessed_badly(self) -> bool:
@@ -143,4 +146,4 @@ class _Converter:
             except (av.BlockingIOError, av.EOFError):
                 return
             assert isinstance(frame, av.AudioFrame)
-            yield np.frombuffer(frame.planes[0], np.float32, frame.samples)
+            yield np.frombuffer(cast(bytes, frame.planes[0]), np.float32, frame.samples)

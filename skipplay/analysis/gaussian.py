@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from skipplay.analysis import summary
 from skipplay.analysis.sound import Sound
 from skipplay.arrays import Floats
 
@@ -12,10 +13,13 @@ _TWICE_OFF_DIAGONAL = np.where(_UPPER[0] == _UPPER[1], 1, 2)
 
 
 def gaussian(sound: Sound) -> Floats:
-    """Two halves of 210 numbers. The symmetric KL term of a and b is a₁·b₂ + a₂·b₁."""
     frames = sound.mfcc.astype(np.float64)
-    mean = frames.mean(axis=0)
-    variances, axes = np.linalg.eigh(np.cov(frames, rowvar=False))
+    return packed(summary.mean(frames), summary.covariance(frames) * len(frames) / (len(frames) - 1))
+
+
+def packed(mean: Floats, covariance: Floats) -> Floats:
+    """Two halves of 210 numbers. The symmetric KL term of a and b is a₁·b₂ + a₂·b₁."""
+    variances, axes = np.linalg.eigh(covariance)
     variances = np.maximum(variances, _SMALLEST_VARIANCE)
     moment = (axes * variances) @ axes.T + np.outer(mean, mean)
     inverse = (axes / variances) @ axes.T

@@ -10,7 +10,7 @@ from av.container import InputContainer
 from skipplay.analysis.container import packets_from, stated_seconds
 
 # Retagging these renumbers or rewrites the framing around the audio, so bytes cannot be compared.
-_PAGED = ("ogg", "matroska", "asf")
+_PAGED = ("ogg", "matroska")
 _PROBES = 5
 _PROBE_BYTES = 2048
 

@@ -33,7 +33,8 @@ def fine_power(sound: Sound) -> Floats:
 
 def chroma(sound: Sound) -> Floats:
     """Passages x frames x 12 pitch classes, from A."""
-    return np.sqrt(sound.shared(fine_power)[..., : len(_PITCHED)]) @ _PITCH_CLASSES
+    pitches: Floats = np.sqrt(sound.shared(fine_power)[..., : len(_PITCHED)]) @ _PITCH_CLASSES
+    return pitches
 
 
 def blocks(sound: Sound) -> list[Floats]:

@@ -49,7 +49,7 @@ def features(
 def distances(
     tracks: Sequence[Features], measure: str | Mapping[str, float] = "g1c", *, artists: Sequence[str] | None = None
 ) -> Floats:
-    """len(tracks) x len(tracks). Weights are normalised on these tracks, and g1c+ is fitted to them and their `artists`."""
+    """Tracks x tracks. Weights are normalised on these tracks, and g1c+ is fitted to them and their `artists`."""
     recipe, ids = _measure(measure, len(tracks)), np.arange(len(tracks))
     if not tracks or any(kind not in track for track in tracks for kind in recipe.kinds):
         raise SkipplayError(f"give one or more tracks, each from features(..., {measure!r})")

@@ -42,9 +42,8 @@ def open_atlas(settings: Settings, *, afresh: bool = False) -> "Atlas":
 def available(snapshot: Snapshot) -> Ints:
     slots = np.flatnonzero(snapshot.catalog.available)
     if len(slots) < 2:
-        raise SkipplayError(
-            f"the library has {'only one analysed track' if len(slots) else 'no analysed tracks'}, too few to arrange; run skipplay index DIR"
-        )
+        held = "only one analysed track" if len(slots) else "no analysed tracks"
+        raise SkipplayError(f"the library has {held}, too few to arrange; run skipplay index DIR")
     return slots
 
 
@@ -78,7 +77,8 @@ class Atlas:
             smooth: Floats = ndimage.gaussian_filter(np.reshape(sums, self.heights.shape).astype(float), (0, 0.7, 0.7))
             return smooth
 
-        return spread(values) / spread(None).clip(1e-9)
+        means: Floats = spread(values) / spread(None).clip(1e-9)
+        return means
 
     def islands(self, layer: int) -> list[Island]:
         """One for each peak above the sea, largest first."""
@@ -138,4 +138,5 @@ def _terrain(votes: Floats) -> Floats:
     # A map's edge units draw extra votes, which would wall the sea in.
     smooth = ndimage.gaussian_filter(votes, max(0.45, votes.shape[1] / 40), mode="constant", cval=0.5 * votes.mean())
     low, shore, high = np.quantile(smooth, [0, 0.45, 1])
-    return np.interp(smooth, [low - 1e-6, shore, high + 1e-6], [0, SEA_LEVEL, 1])
+    heights: Floats = np.interp(smooth, [low - 1e-6, shore, high + 1e-6], [0, SEA_LEVEL, 1])
+    return heights

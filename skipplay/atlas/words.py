@@ -30,10 +30,11 @@ _SOUND_WORDS = {
 _SOUND_WEIGHT = 0.5  # of a tag's
 _PROSE_WEIGHT = 2  # a whole biography, in tags
 _COMMON = frozenset(
-    "about after again album albums also among band became been before began being between born both could during each "
-    "early first formed from group have however including into known later like made many more most much music only "
-    "other over record recorded released same several since single some song songs such than that their them then there "
-    "these they this three through time under until were what when where which while whose will with work would year years".split()
+    "about after again album albums also among band became been before began being between born both could during "
+    "each early first formed from group have however including into known later like made many more most much "
+    "music only other over record recorded released same several since single some song songs such than that their "
+    "them then there these they this three through time under until were what when where which while whose will "
+    "with work would year years".split()
 )
 
 
@@ -66,7 +67,7 @@ def gather(snapshot: Snapshot, index: Index, slots: Ints) -> Words:
     tracks = [found.get(slot, ("", Tags())) for slot in slots.tolist()]
     columns: dict[str, int] = {}
     nfo_in, key = cache(_nfo), cache(names.key)
-    indices, weights, ends = [], [], [0]
+    indices, weights, ends = list[int](), list[float](), [0]
     for folder, tags in tracks:
         terms = {printable(term.lower()): 1.0 for term in (*tags.genres, *tags.moods)}
         if folder and tags.artists and (nfo := nfo_in(folder) or nfo_in(os.path.dirname(folder))):

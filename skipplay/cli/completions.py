@@ -23,7 +23,7 @@ Words = dict[str, list[str]]
 
 def _tables() -> tuple[dict[str, str], Words, Words]:
     """Each command's help, what may follow each command, and what may follow a word."""
-    about, following = {}, Words()
+    about, following = dict[str, str](), Words()
     for name, command in COMMANDS.items():
         first, *rest = name.split()
         about.setdefault(first, "manage the stations" if first == "station" else command.help)

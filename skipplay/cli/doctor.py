@@ -118,7 +118,8 @@ def _watches(folders: list[str]) -> str:
     needed, limit = sum(1 for _ in scan.walk(folders)), int(_WATCH_LIMIT.read_text())
     if needed > limit:
         raise SkipplayError(
-            f"{needed} folders exceed the limit of {limit}, so they are polled; as root, run sysctl fs.inotify.max_user_watches={2 * needed}"
+            f"{needed} folders exceed the limit of {limit}, so they are polled; "
+            f"as root, run sysctl fs.inotify.max_user_watches={2 * needed}"
         )
     return f"{needed} folders, of a limit of {limit}"
 

@@ -30,7 +30,7 @@ def run(arguments: Namespace) -> None:
     pairs = listeners.related(genres, arguments.pair)
     for settings in measures:
         settings.recipe.check_usable(len(entries))
-    results = []
+    results: list[Result] = []
     with collection.workspace(arguments.cache) as folder:
         for settings in measures:
             with progress_bar() as report:

@@ -43,7 +43,8 @@ def _check_size(tracks: int, output: str) -> None:
     size, folder = 4 * tracks**2, os.path.dirname(os.path.abspath(output))
     if tracks > LARGEST:
         raise SkipplayError(
-            f"a matrix of {tracks:,} tracks takes {size / 1e9:.0f} GB and the limit is {LARGEST:,} tracks; use skipplay similar"
+            f"a matrix of {tracks:,} tracks takes {size / 1e9:.0f} GB and the limit is {LARGEST:,} tracks; "
+            "use skipplay similar"
         )
     if size > shutil.disk_usage(folder).free:
         raise SkipplayError(

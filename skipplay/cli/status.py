@@ -6,6 +6,7 @@ import string
 import time
 from argparse import Namespace
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Any
 
 from skipplay.cli import replies
@@ -69,9 +70,7 @@ def formatted(template: str, status: Status | None, escape: Callable[[str], str]
 def _followed() -> Iterator[Status | None]:
     """A status bar outlives the daemon, so this waits for the next one."""
     while True:
-        try:
+        with suppress(SkipplayError):
             yield from (event["status"] for event in client.replies(["subscribe"]))
-        except SkipplayError:
-            pass
         yield None
         time.sleep(1)

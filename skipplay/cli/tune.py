@@ -2,6 +2,7 @@
 
 import json
 from argparse import Namespace
+from collections.abc import Mapping
 
 from skipplay.cli.common import progress_bar
 from skipplay.config import file
@@ -24,7 +25,7 @@ def run(arguments: Namespace) -> None:
     with collection.workspace(None) as folder, progress_bar() as report:
         tuning, held_out = (weights.prepare(each, components, settings, folder, report) for each in entries)
     found = weights.search(tuning)
-    recipes = {"found": found, "g1 alone": {"g1": 1}, "g1c's weights": G1C.weights}
+    recipes: dict[str, Mapping[str, float]] = {"found": found, "g1 alone": {"g1": 1}, "g1c's weights": G1C.weights}
     scores = {
         name: {"tuning": round(tuning.accuracy(recipe), 4), "report": round(held_out.accuracy(recipe), 4)}
         for name, recipe in recipes.items()

@@ -24,7 +24,7 @@ ACTIONS = {
     "quieter": Action("minus", "Quieter", "volume -5"),
     "louder": Action("plus,equals_sign", "Louder", "volume +5"),
     "heuristic": Action("h", "Next heuristic"),
-    "thesis": Action("T", "Thesis mode (g1c, D) on or off"),
+    "thesis": Action("T", "Thesis mode: g1c and D"),
     "less_gap": Action("g", "Smaller artist gap"),
     "more_gap": Action("G", "Larger artist gap"),
     "less_variety": Action("v", "Stay closer"),

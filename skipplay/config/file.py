@@ -16,7 +16,7 @@ def load(path: str | None = None) -> Settings:
     import tomli
 
     try:
-        flat = {}
+        flat: dict[str, object] = {}
         for key, value in tomli.loads(source).items():
             if isinstance(value, dict) and plain_key(key) not in KEYS:
                 flat |= {f"{key}.{inner}": item for inner, item in value.items()}

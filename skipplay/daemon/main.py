@@ -40,7 +40,7 @@ def run(settings: Settings, *, detached: bool) -> None:
         log = logging.handlers.RotatingFileHandler(
             places.log_file(), "a", _LOG_BYTES, 1, "utf-8", errors="backslashreplace"
         )
-        handlers = [log] if detached else [log, logging.StreamHandler()]
+        handlers: list[logging.Handler] = [log] if detached else [log, logging.StreamHandler()]
         logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s", handlers=handlers)
         logging.captureWarnings(True)
         os.chdir("/")  # never keep a drive from being unmounted
@@ -60,7 +60,7 @@ async def _serve(settings: Settings, detached: bool) -> None:
     commands = Commands(player, stop)
     server = Server(player, commands, places.socket_file())
     await server.listen()
-    tasks = set()
+    tasks: set[asyncio.Task[object]] = set()
     for ending in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
         loop.add_signal_handler(ending, lambda: tasks.add(loop.create_task(commands.run(Request("quit", [], {})))))
     logging.info("listening at %s", places.socket_file())

@@ -39,7 +39,7 @@ async def serve(player: Player, commands: Commands) -> None:
     if await bus.request_name(f"{_NAME}.skipplay", NameFlag.DO_NOT_QUEUE) != RequestNameReply.PRIMARY_OWNER:
         await bus.request_name(f"{_NAME}.skipplay.instance{os.getpid()}")
     with suppress(OSError, EOFError):
-        await bus.wait_for_disconnect()
+        await bus.wait_for_disconnect()  # type: ignore[no-untyped-call]
 
 
 class _Interface(ServiceInterface):
@@ -129,7 +129,7 @@ class _Transport(_Interface):
     async def Stop(self) -> None:
         await self._run("pause")
         await self._run("seek", "0")
-        self._stopped_in = self._player.now and self._player.now.play
+        self._stopped_in = self._player.now.play if self._player.now else None
         self._on_change()
 
     @dbus_method()

@@ -5,8 +5,8 @@ import logging
 import os
 import sqlite3
 import time
-from collections.abc import Callable, Coroutine, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Coroutine, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 
 from skipplay.config.settings import Settings
@@ -25,6 +25,7 @@ UNATTENDED_AFTER = 8  # tracks that ended by themselves, with no command between
 _MOST_FAILURES = 5
 _FIRST_FILES_S = 8
 _SAVE_EVERY_S = 15
+_CANNOT_SAVE = "cannot save the station ({}); free some disk space, then press play"
 NOTHING_TO_PLAY = (
     "there is nothing else to play; add music with --library DIR, or see skipplay bans and skipplay failed"
 )
@@ -76,7 +77,7 @@ class Player:
     def replan(self, *, edited: bool = False, bans: bool = False) -> None:
         self.edits, self.ban_edits = self.edits + edited, self.ban_edits + bans
         if self.station is not None:
-            play = self.now and self.now.play
+            play = self.now.play if self.now else None
             self.forecast.update(Situation(self.station, play, self.edits, self.ban_edits, self.settings, self.queue))
 
     async def until(self, done: Callable[[], bool], timeout_s: float) -> None:
@@ -89,7 +90,7 @@ class Player:
     async def open_station(self, seeds: Sequence[Track], station: int | None, name: str | None) -> None:
         """Play the first seed, in `station` or a new one. If it cannot be played, nothing changes."""
         loaded = await self._try(seeds[0])
-        with self.store.db:
+        with self._changing(sounding=False):
             self._save()
             self.station = station or self.store.new_station(name, self._clock())
             play = self.store.add_play(self.station, seeds[0], self._clock(), as_seed=True)
@@ -106,7 +107,7 @@ class Player:
 
     async def resume(self, station: int | None, locate: Callable[[Track], Track]) -> None:
         """With no station, open one with no seed. `locate` finds a track that may have moved."""
-        with self.store.db:
+        with self._changing():
             self._save()
             self.station = station or self.store.new_station(None, self._clock())
             position_s, last = self.store.station(self.station).position_s, self.store.last_played(self.station)
@@ -132,7 +133,7 @@ class Player:
             pick, now = await self._pick(intent), self.now
             if pick is None and now and now.entry and not ban:
                 pick = Pick(now.track, "there is nothing else to play yet")
-            with self.store.db:
+            with self._changing():
                 verdict = now and not ban and self.store.standing(now.play).verdict_for(intent)
                 if now and verdict:
                     self.store.judge(now.play, verdict, attended=self.unattended <= UNATTENDED_AFTER)
@@ -152,7 +153,7 @@ class Player:
     async def play_now(self, pick: Pick) -> None:
         """The track that it interrupts gets no verdict."""
         loaded = await self._try(pick.track)
-        with self.store.db:
+        with self._changing(sounding=False):
             self.station = self.station or self.store.new_station(None, self._clock())
             self._begin(pick)
         self._take(loaded)
@@ -162,7 +163,7 @@ class Player:
         if last is None:
             raise SkipplayError("this station has no verdict to take back")
         staying = self.now is not None and self.now.play == last.id
-        with self.store.db:
+        with self._changing():
             self.store.take_back(last)
             if not staying:
                 if self.now:  # it was only ever offered because of that verdict
@@ -237,6 +238,20 @@ class Player:
                 return pick
             await self.until(lambda: bool(self.forecast.plan.upcoming), 0.2)
 
+    @contextmanager
+    def _changing(self, *, sounding: bool = True) -> Iterator[None]:
+        """The store and the player change together or not at all. `sounding`: the old track is still loaded."""
+        before = self.station, self.now, self.queue
+        try:
+            with self.store.db:
+                yield
+        except sqlite3.Error as error:
+            self.station, self.now, self.queue = before
+            self.replan()
+            if not sounding:
+                self._halt(_CANNOT_SAVE.format(error))
+            raise
+
     def _begin(self, pick: Pick | None) -> None:
         assert self.station is not None
         self._save()
@@ -303,7 +318,7 @@ class Player:
             )
         if now and now.entry is not None and self.forecast.ready:
             self.audio.queue(plan.upcoming[0].track.place if plan.upcoming else None)
-        if now is None and plan.upcoming and not self.lock.locked():
+        if now is None and plan.upcoming and self.station and not self.store.last_played(self.station):
             self._later(self._start_if_idle())
         self.changed()
 
@@ -336,7 +351,8 @@ class Player:
         await self.move_on(Verdict.ACCEPTED if finished else None, ended=True)
 
     async def _start_if_idle(self) -> None:
-        if self.now is None and self.station is not None:
+        """A station opened before there was any music begins by itself. One that ran dry waits for `play`."""
+        if self.now is None and self.station is not None and not self.store.last_played(self.station):
             await self.move_on(Verdict.ACCEPTED)
 
     def _later(self, work: Coroutine[None, None, None]) -> None:
@@ -345,7 +361,7 @@ class Player:
                 try:
                     await work
                 except sqlite3.Error as error:
-                    self._halt(f"cannot save the station ({error}); free some disk space, then press play")
+                    self._halt(_CANNOT_SAVE.format(error))
                 self.changed()
 
         task = asyncio.create_task(locked())

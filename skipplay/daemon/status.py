@@ -56,7 +56,8 @@ def _standing_in(player: Player) -> str | None:
     in_use, wanted, left_s = player.forecast.plan.measure, player.settings.measure, player.indexing.progress.left_s
     if in_use in (None, wanted):
         return None
-    return f"analysing the library for {wanted}{f', about {roughly(left_s)}' if left_s else ''}; {in_use} chooses until then"
+    left = f", about {roughly(left_s)}" if left_s else ""
+    return f"analysing the library for {wanted}{left}; {in_use} chooses until then"
 
 
 def _silent(player: Player) -> str | None:

@@ -54,7 +54,7 @@ def piano(mix: Floats, artist: Generator, notes: Generator) -> None:
     beat, soft, key = (
         artist.uniform(0.35, 0.5) + notes.uniform(0, 0.05),
         artist.uniform(0.3, 0.5),
-        notes.integers(-3, 6),
+        int(notes.integers(-3, 6)),
     )
     keys = [_tone(note + key, 1.6, [soft**n for n in range(5)], 3) for note in (*_MAJOR, -12, -5, -8)]
     _lay(mix, beat, lambda _: notes.uniform(0.5, 1) * keys[notes.integers(8)])

@@ -46,7 +46,8 @@ def check(genres: Sequence[str], songs: int) -> list[str]:
     small = ", ".join([f"{genre} ({size})" for genre, size in sizes if size < 2 * songs][:12])
     if not sizes or sizes[0][1] < 2 * songs or songs < 2:
         raise SkipplayError(
-            f"every genre is too small: {small or 'there are no rows'}; one needs {2 * songs} tracks, or try --songs {max(2, sizes[0][1] // 2) if sizes else 2}"
+            f"every genre is too small: {small or 'there are no rows'}; one needs {2 * songs} tracks, "
+            f"or try --songs {max(2, sizes[0][1] // 2) if sizes else 2}"
         )
     return [f"no seeds come from genres with under {2 * songs} tracks: {small}"] if small else []
 

@@ -13,7 +13,8 @@ def draw(results: Sequence[dict[str, Any]], out: BinaryIO) -> None:
     confusions = {result["measure"]: result["confusion"] for result in results}
     listeners = list(results[0]["skips"])
     figure = Figure((4.2 * max(len(confusions), len(listeners)), 8), layout="constrained")
-    top, bottom = figure.subfigures(2, 1)
+    halves = figure.add_gridspec(2, 1)
+    top, bottom = figure.add_subfigure(halves[0]), figure.add_subfigure(halves[1])
     for axes, (measure, confusion) in zip(
         top.subplots(1, len(confusions), squeeze=False)[0], confusions.items(), strict=True
     ):

@@ -29,7 +29,7 @@ def draw_trials(
             others[catalog.same_song(seed)] = False
             rows = [each.distances.rows(np.array([seed]))[0, : len(allowed)] for each in (first, second)]
             slots = [seed, *(np.where(others, row, np.inf).argmin() for row in rows)]
-            tracks = [track for slot in slots if (track := first.track(index, slot))]
+            tracks = [track for slot in slots if (track := first.track(index, int(slot)))]
             if others.any() and len(set(tracks)) == 3:
                 swapped = bool(random.integers(2))
                 trials.append(Trial(tracks[0], (tracks[1 + swapped], tracks[2 - swapped]), swapped))

@@ -24,7 +24,7 @@ class Part(NamedTuple):
 
 def read_sheets(folder: str, names: Collection[str]) -> tuple[dict[str, list[Part]], dict[str, str]]:
     """The parts of each audio file that has a sheet, and what is wrong with each sheet that cannot be used."""
-    parts, broken = {}, {}
+    parts, broken = dict[str, list[Part]](), dict[str, str]()
     for name in names:
         if name.lower().endswith(".cue"):
             path = os.path.join(folder, name)

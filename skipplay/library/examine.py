@@ -3,7 +3,7 @@
 import bisect
 import os
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -17,7 +17,8 @@ from skipplay.library.ledger import Analysed, Failed, Job
 from skipplay.library.tags import read_tags
 
 
-class Examiner(NamedTuple):
+@dataclass(frozen=True)
+class Examiner:
     kinds: Sequence[str]
     excerpts: int
     excerpt_seconds: float

@@ -16,12 +16,13 @@ class Exclusions:
         self.signature = [self._patterns, self._genres]
 
     def match(self, path: str, relative: str, tags: Tags) -> bool:
-        """A pattern that starts with / or ~ is anchored. Any other may match at any level below the library's folder."""
+        """A pattern that starts with / or ~ is anchored. Any other matches at any level below the library's folder."""
         for pattern in self._patterns:
             anchored = pattern.startswith("/")
             text = folded(path if anchored else f"/{relative}") + "/"
             wanted = pattern if anchored else "/" + re.sub(r"^\*+/", "", pattern)
             # Also as typed, since folders have names like "[Live]".
-            if f"{wanted}/" in text or fnmatch.fnmatchcase(text, f"{'' if anchored else '*'}{wanted}/*"):
+            as_typed = text.startswith(f"{wanted}/") if anchored else f"{wanted}/" in text
+            if as_typed or fnmatch.fnmatchcase(text, f"{'' if anchored else '*'}{wanted}/*"):
                 return True
         return any(folded(genre) in self._genres for genre in tags.genres)

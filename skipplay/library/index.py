@@ -126,10 +126,12 @@ class Index:
 
     def unanalysed(self, count: int) -> list[Track]:
         """The files that the indexer will reach last, so that they stay the same while it works."""
-        return list(self._tracks(f"WHERE {IN_LIBRARY} AND state = 0 ORDER BY turn DESC LIMIT ?", [count]))
+        return list(
+            self._tracks(f"WHERE {IN_LIBRARY} AND state = 0 AND track IS NULL ORDER BY turn DESC LIMIT ?", [count])
+        )
 
     def search(self, query: str, count: int) -> list[Track]:
-        """Tracks whose tags or path hold every word, ignoring case and accents. Whole words in tags come first."""
+        """Tracks whose tags or path hold every word, ignoring case and accents. Whole words in the name come first."""
         words = sorted(set(folded(query).split()), key=len, reverse=True)[:12]
         if not words:
             return []
@@ -140,12 +142,13 @@ class Index:
         ).fetchall()
 
         def rank(row: tuple[int, str]) -> tuple[int, int, str]:
-            tags = f" {row[1].partition(chr(10))[0]} "
-            return (
-                -sum((f" {word} " in tags) + (f" {word}" in tags) + (word in tags) for word in words),
-                len(tags),
-                tags,
-            )
+            name, album, _ = (f" {line} " for line in row[1].split("\n"))
+            hits = [
+                (f" {word} " in text) + (f" {word}" in text) + (word in text)
+                for word in words
+                for text in (name, name, album)
+            ]
+            return -sum(hits), len(name), name
 
         return [track for file, _ in sorted(rows, key=rank)[:count] if (track := self.by_file(file))]
 
@@ -156,7 +159,7 @@ class Index:
             vocabulary: set[str] = set()
             for piece in (word, word[:3], word[-3:], word[:2]):
                 rows = self.db.execute("SELECT text FROM words WHERE instr(text, ?) LIMIT 200", [piece])
-                vocabulary.update(known for (text,) in rows for known in text.partition("\n")[0].split())
+                vocabulary.update(known for (text,) in rows for known in text.split())
             respelled += nearest(word, vocabulary, 1)
         for kept in range(len(respelled), 0, -1):
             if tracks := self.search(" ".join(respelled[:kept]), count):

@@ -110,7 +110,7 @@ class _Work:
         self._jobs = plan.settings.jobs or min(cores(), _MOST_WORKERS)
         self._workers: Workers | None = None
         self._began = self._publish_at = self._report_at = time.monotonic()
-        self._done = 0
+        self._done = self._published = 0
 
     def run(self) -> None:
         ledger = self._ledger
@@ -136,7 +136,9 @@ class _Work:
         stale = not listed or listed != manifest.intact(ledger) or ledger.meta("budget") != budget
         if ledger.meta("changed") or (stale and ledger.size()):
             ledger.set_meta("budget", budget)
-            self._publish(1 if self._plan.blind else _REFIT_AFTER, budget)
+            # So the result of a first pass does not depend on the order that it took.
+            mostly_new = self._plan.blind or self._done > ledger.size() * (_REFIT_AFTER - 1)
+            self._publish(1 if mostly_new else _REFIT_AFTER, budget)
         ledger.db.commit()
         self._report(progress_of(ledger))
 
@@ -191,8 +193,10 @@ class _Work:
     def _keep_up(self, scanning: bool) -> None:
         """Publishing and counting grow with the library, so each gets a small, fixed share of the time."""
         now = time.monotonic()
-        if self._done and now >= self._publish_at and self._ledger.meta("changed") and not self._plan.blind:
+        due = now >= self._publish_at or self._done >= 2 * self._published + 8
+        if self._done > self._published and due and not self._plan.blind:
             self._publish(_REFIT_DURING, None)
+            self._published = self._done
             self._report_at, cost = 0, time.monotonic() - now
             self._publish_at = now + min(max(1, 60 * cost, (now - self._began) / 4), max(20, 20 * cost))
         now = time.monotonic()

@@ -103,7 +103,8 @@ class Ledger(Index):
             self.set_meta("changed", True)
         if self.meta("exclusions") != self._exclusions.signature:
             rows = self.db.execute(
-                "SELECT files.id, path, relative, name, tags FROM files JOIN folders ON folders.id = folder WHERE NOT loose"
+                """SELECT files.id, path, relative, name, tags FROM files JOIN folders ON folders.id = folder
+                   WHERE NOT loose"""
             ).fetchall()
             for file, path, relative, name, tags in rows:
                 out = self._exclusions.match(
@@ -219,12 +220,11 @@ class Ledger(Index):
             self._record_words(file, relative, part.tags)
 
     def _record_words(self, file: int, relative: str, tags: Tags) -> None:
-        text = folded(" ".join([*tags.artists, tags.title, tags.album]))
-        path_words = folded(os.path.splitext(relative)[0].replace("/", " ")).split()
-        rest = " ".join(word for word in path_words if word not in text)
-        self.db.execute(
-            "INSERT OR REPLACE INTO words VALUES (?, ?)", [file, f"{text}\n{rest}" if text else f"{rest}\n"]
-        )
+        """Three lines: the track's name, its album, and what else its path says."""
+        path = os.path.splitext(relative)[0]
+        text = folded(" ".join([*tags.artists, tags.title or os.path.basename(path)])) + "\n" + folded(tags.album)
+        rest = " ".join(word for word in folded(path.replace("/", " ")).split() if word not in text)
+        self.db.execute("INSERT OR REPLACE INTO words VALUES (?, ?)", [file, f"{text}\n{rest}"])
 
 
 def _marks(values: Sequence[str]) -> str:

@@ -15,7 +15,7 @@ KEYS_FIELDS = [("artists", "<i8", CREDITS), ("album", "<i8"), ("song", "<i8"), (
 
 _FEATURING = r"(?:feat\b\.?|ft\b\.?|featuring\b)"
 # Not "&", "," or a bare "/": they are part of too many names.
-_BETWEEN_ARTISTS = re.compile(rf"\s*[;\0]\s*|\s+/\s+|\s+[(\[]?{_FEATURING}\s*|\s+vs\.?\s+", re.IGNORECASE)
+_BETWEEN_ARTISTS = re.compile(rf"\s*[;\0]\s*|\s+/\s+|\s+[(\[]?{_FEATURING}\s*(?=\w)|\s+vs\.?\s+", re.IGNORECASE)
 _GUESTS = re.compile(rf"\s[(\[]?{_FEATURING}\s*([^)\]]+)[)\]]?", re.IGNORECASE)
 _NOBODY = re.compile(
     r"\W*(unknown|unknown (artist|album)|various|various artists?|v\.?/?a\.?|no artist|artist|none|n/a|untitled"
@@ -23,7 +23,7 @@ _NOBODY = re.compile(
 )
 _RELEASE = r"remaster\w*|(album|single|lp|original) version|mono|stereo|bonus( track)?|deluxe|explicit"
 _RELEASE_NOTE = re.compile(rf" ?[(\[][^()\[\]]*\b({_RELEASE})\b[^()\[\]]*[)\]]| - [^-]*\b({_RELEASE})\b[^-]*$")
-_NUMBER = re.compile(r"^(\d{1,2}-)?\d{1,3}( ?[-.)_] ?| (?=.* - ))(?=.*\w)")
+_NUMBER = re.compile(r"^(\d{1,2}-)?(\d{1,3} ?[-.)_] ?|0\d |\d\d (?!.* - ))(?=.*\w)")
 _DISC = re.compile(r"(cd|dis[ck]) ?\d+", re.IGNORECASE)
 _CHRISTMAS = re.compile(r"christmas|\bx-?mas\b|weihnacht|\bnavidad|\bde noel\b|jingle bell|santa claus|silent night")
 _CHRISTMAS_GENRES = {"holiday", "holidays", "noel"}
@@ -42,7 +42,7 @@ def split_artists(credits: Iterable[str]) -> tuple[str, ...]:
     for credit in credits:
         for part in _BETWEEN_ARTISTS.split(credit):
             name = part.strip()
-            if name.endswith((")", "]")) and not {"(", "["} & set(name):
+            if name.endswith((")", "]")) and not {"(", "["} & set(name) and {"(", "["} & set(credit):
                 name = name[:-1]
             if name and not _NOBODY.fullmatch(folded(name)):
                 names.setdefault(key(name), name)

@@ -79,8 +79,11 @@ class Publisher:
             del self._manifest[name]
             self._manifest.pop(MATRIX if kind in G1C.weights else "", None)
             entry = None
-        start, holes = entry.rows if entry else 0, []
-        coming = "EXISTS (SELECT 1 FROM files INDEXED BY files_by_track WHERE track = tracks.id AND state = 0 AND NOT away AND NOT excluded)"
+        start, holes = entry.rows if entry else 0, list[int]()
+        coming = """EXISTS (
+            SELECT 1 FROM files INDEXED BY files_by_track
+            WHERE track = tracks.id AND state = 0 AND NOT away AND NOT excluded
+        )"""
         lacking = db.execute(
             f"SELECT slot, {coming} FROM tracks WHERE slot >= ? AND NOT {has} ORDER BY slot", [start, kind]
         )

@@ -53,17 +53,16 @@ def _resolve(index: Index, seed: str, cwd: str) -> list[Track]:
             raise SkipplayError(f"there is no music in {path}; choose another seed")
     elif os.path.isfile(path):
         files = _files_named_by(path)
-    elif (
-        os.path.lexists(path)
-        or scan.is_audio(seed)
-        and "." in seed
-        or seed.lower().endswith(m3u.SUFFIXES)
-        or seed.startswith(("/", "./", "../", "~/"))
-    ):
+    elif os.path.lexists(path) or _looks_like_a_path(seed):
         raise SkipplayError(f"there is no file {path}; check its name, or give some words to search for")
     else:
         return [_best_match(index, seed)]
     return _sampled([track for file in _sampled(files) for track in tracks_in(index, file)])
+
+
+def _looks_like_a_path(seed: str) -> bool:
+    suffixed = ("." in seed and scan.is_audio(seed)) or seed.lower().endswith((*m3u.SUFFIXES, ".cue"))
+    return suffixed or seed.startswith(("/", "./", "../", "~/"))
 
 
 def _files_named_by(path: str) -> list[str]:

@@ -38,4 +38,5 @@ class Catalog:
         named = np.flatnonzero(self.song == self.song[track])
         alike = np.abs(self.seconds[named] - self.seconds[track]) <= 2 + 0.04 * self.seconds[track]
         alike &= self.pitches[:, track] @ self.pitches[:, named] > 0.9
-        return named[alike | (named == track)]
+        releases: Ints = named[alike | (named == track)]
+        return releases

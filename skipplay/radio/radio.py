@@ -14,7 +14,7 @@ from skipplay.radio.filters import spaced
 from skipplay.radio.plays import UNPLACED, Play
 from skipplay.similarity.distances import Distances
 
-_NEVER, _ACCEPTED, _NO_VERDICT, _SKIPPED = range(4)  # also the order in which tracks come back
+_NEVER, _HEARD, _SKIPPED = range(3)  # also the order in which tracks come back
 AGAIN = "heard longest ago"
 
 
@@ -64,15 +64,15 @@ class Radio:
                 song = self.catalog.same_song(play.track)
                 heard_at[song] = play.at
                 if play.verdict:
-                    standing[song] = _ACCEPTED if play.verdict.liked else _SKIPPED
+                    standing[song] = _HEARD if play.verdict.liked else _SKIPPED
                 elif standing[play.track] == _NEVER:
-                    standing[song] = _NO_VERDICT
+                    standing[song] = _HEARD
         recent = (*self.recent, *(play.track for play in plays if play.played))[-LONGEST_GAP:]
         return replace(self, chooser=self.chooser.after(placed), standing=standing, heard_at=heard_at, recent=recent)
 
     def next(self, outlook: Outlook, random: np.random.Generator) -> Choice | None:
         """None only if no track at all is allowed."""
-        rested = (self.standing <= _NO_VERDICT) & (self.heard_at <= outlook.now - outlook.rules.repeat_after_s)
+        rested = (self.standing <= _HEARD) & (self.heard_at <= outlook.now - outlook.rules.repeat_after_s)
         candidates = self._not_the_last(outlook.allowed & ((self.standing == _NEVER) | rested))
         if not candidates.any():
             return self._heard_longest_ago(outlook)

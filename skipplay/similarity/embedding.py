@@ -37,7 +37,9 @@ def fit_projection(textures: Floats, blocks: tuple[int, ...], groups: Ints) -> P
     count = len(textures)
     # The constant keeps a feature that hardly varies in a small library from being blown up.
     plain = Projection(textures.mean(axis=0), textures.std(axis=0) + 1e-3, np.empty(0), np.empty(0))
-    weights = np.repeat(np.float32(blocks) ** -0.35, blocks)  # a long block counts more, but not in proportion
+    weights = np.repeat(
+        np.array(blocks, np.float32) ** -0.35, blocks
+    )  # a long block counts more, but not in proportion
     values = plain.standardised(textures) * weights
     middle = values.mean(axis=0)
     values -= middle

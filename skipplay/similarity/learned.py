@@ -15,9 +15,13 @@ WIDTH = DIMENSIONS + 3  # the point, its hub scale, and its G1C distances' mean 
 _LANDMARKS = 1500
 _G1C_LANDMARKS = 256
 _NEIGHBOURS = 10
-_PULL = 0.5
+_PULL_NEIGHBOURS = 20
+_PULL = 0.75
+_LOCAL_SCALING = 0.35
 # G1C reads 3 kB a track, so it is asked only about the tracks that the embedding finds nearest.
 _SHORTLIST = 384
+_G1C_SAY = 0.06
+_FLOOR = 0.01  # so that G1C still orders tracks that the embedding cannot tell apart
 
 
 class Fit(NamedTuple):
@@ -35,7 +39,7 @@ class Fit(NamedTuple):
         count = min(_NEIGHBOURS, len(self.ids))
         radius = np.partition(distances, count - 1)[:, :count].mean(axis=1).clip(0.05)
         sample = g1c.between(ids, self.ids[:_G1C_LANDMARKS])
-        return np.column_stack([points, radius**-0.5, sample.mean(axis=1), sample.std(axis=1) + 1e-3])
+        return np.column_stack([points, radius**-_LOCAL_SCALING, sample.mean(axis=1), sample.std(axis=1) + 1e-3])
 
 
 def fit(ids: Ints, textures: Floats, blocks: tuple[int, ...], groups: Ints) -> Fit:
@@ -48,7 +52,7 @@ def fit(ids: Ints, textures: Floats, blocks: tuple[int, ...], groups: Ints) -> F
 
 def _pulled(points: Floats, ids: Ints, groups: Ints, landmarks: Fit) -> Floats:
     """Moved towards the nearest landmarks by other artists, which keeps the style and drops the signature."""
-    count = min(_NEIGHBOURS, len(landmarks.ids) // 20)
+    count = min(_PULL_NEIGHBOURS, len(landmarks.ids) // 20)
     if not count:
         return points
     closeness = points @ landmarks.points.T
@@ -64,24 +68,23 @@ class Learned:
         self._g1c = g1c
         self._typical = float(np.median(self._scale[:5000])) if len(table) else 1
         # G1C carries a library that is too small to learn from.
-        self._g1c_share = float(np.interp(fitted_on, [2, 5, 200], [1, 0.6, 0.1]))
+        self._g1c_say = float(np.interp(fitted_on, [5, 200], [1, _G1C_SAY]))
 
     def __len__(self) -> int:
         return len(self._table)
 
     def rows(self, ids: Ints) -> Floats:
+        """A product of the two distances, so that a copy in another codec stays close whatever G1C makes of it."""
         query = self._table[ids]
         query[:, DIMENSIONS:] = 0
         rows: Floats = query @ self._table.T
-        np.subtract(1, rows, out=rows)
+        np.subtract(1 + _FLOOR, rows, out=rows)
         rows *= self._scale  # local scaling: a track in a crowd is not near to everything
         for track, row in zip(ids, rows, strict=True):
-            row *= (1 - self._g1c_share) * self._scale[track] / self._typical**2
+            row *= self._scale[track] / self._typical**2
             near = np.argpartition(row, _SHORTLIST)[:_SHORTLIST] if len(row) > _SHORTLIST else np.arange(len(row))
-            row += self._g1c_share
-            row[near] -= self._g1c_share * self._mutual_proximity(track, near)
+            row[near] *= (1 - 0.85 * self._mutual_proximity(track, near)) ** self._g1c_say
             row[track] = 0
-        np.maximum(rows, 0, out=rows)
         return rows
 
     def _mutual_proximity(self, track: int, others: Ints) -> Floats:

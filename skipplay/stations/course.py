@@ -6,6 +6,7 @@ The player and `playlist` both steer by it. One thread at a time may use a cours
 import os
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -27,6 +28,7 @@ _DAY_S = 86400
 _HEARD_LATELY, _LATELY_DAYS = 3.0, 2  # the penalty, and the days in which it falls to a third
 _LOVED = 100.0  # ahead of everything else, once it has rested
 _MISSING_TRIES = 25
+_SONG_BYTES = 500_000
 NOT_ANALYSED = "not analysed yet"
 
 
@@ -177,13 +179,13 @@ class Course:
         return None
 
     def _unanalysed(self, index: Index, played: frozenset[Place]) -> Pick | None:
-        for track in index.unanalysed(len(played) + _MISSING_TRIES):
-            if (
-                track.id is None
-                and track.place not in played | self._banned_places
-                and os.path.isfile(track.place.path)
-            ):
-                return Pick(track, NOT_ANALYSED)
+        barred = played | self._banned_places
+        tracks = [track for track in index.unanalysed(len(barred) + _MISSING_TRIES) if track.place not in barred]
+        for smallest in (_SONG_BYTES, 1):  # the size is all that is known, and it keeps jingles out
+            for track in tracks:
+                with suppress(OSError):
+                    if os.path.getsize(track.place.path) >= smallest:
+                        return Pick(track, NOT_ANALYSED)
         return None
 
     def _reason(self, index: Index, choice: Choice) -> str:

@@ -58,7 +58,8 @@ class Store:
             if not database.is_damage(error):
                 raise
             raise SkipplayError(
-                f"{store_file()} is damaged and is left untouched; restore it from a backup, or move it away to start afresh"
+                f"{store_file()} is damaged and is left untouched; "
+                "restore it from a backup, or move it away to start afresh"
             ) from error
 
     def __enter__(self) -> Self:
@@ -244,7 +245,8 @@ class Store:
         self.db.execute("DELETE FROM standings WHERE station = ? AND track = ?", [station, ref])
         self.db.execute(
             """INSERT INTO standings SELECT station, track, verdict, seed AND verdict != 'skipped' FROM plays
-               INDEXED BY plays_by_track WHERE track = ? AND station = ? AND verdict NOT NULL ORDER BY id DESC LIMIT 1""",
+               INDEXED BY plays_by_track WHERE track = ? AND station = ? AND verdict NOT NULL
+               ORDER BY id DESC LIMIT 1""",
             [ref, station],
         )
 

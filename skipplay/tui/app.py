@@ -53,7 +53,8 @@ class PlayerApp(App[None]):
         self._before_thesis = {"measure": Settings().measure, "heuristic": Settings().heuristic}
         if settings.theme not in self.available_themes:
             raise SkipplayError(
-                f"{places.config_file()}: theme must be one of {', '.join(self.available_themes)}, not {settings.theme!r}"
+                f"{places.config_file()}: theme must be one of {', '.join(self.available_themes)}, "
+                f"not {settings.theme!r}"
             )
         self.theme = settings.theme
         for name in (*_IN_THE_FOOTER, *(name for name in ACTIONS if name not in _IN_THE_FOOTER)):
@@ -180,9 +181,11 @@ class PlayerApp(App[None]):
         problem, folder = "", "~/"
         while True:
             question = Question("Welcome to skipplay", f"{problem}Which folder holds your music?", folder)
-            if not (folder := await self.push_screen_wait(question) or ""):
+            answer = await self.push_screen_wait(question)
+            if answer is None:
                 self._home.banner(NO_LIBRARY)
                 return
+            folder = answer
             try:
                 await link.ask("start", "--library", folder)
                 return

@@ -22,7 +22,8 @@ class StationBar(StatusBar):
             return plain("skipplay", "bold")
         variety = f" {status['variety']:.1f}" if status["heuristic"] == "adaptive" else ""
         right = plain(
-            f"  {status['measure']} · {status['heuristic']}{variety} · gap {status['artist_gap']} · vol {status['volume']}"
+            f"  {status['measure']} · {status['heuristic']}{variety}"
+            f" · gap {status['artist_gap']} · vol {status['volume']}"
         )
         tally = plain(f"  +{status['accepted']} -{status['skipped']}" if status["station"] else "")
         room = max(0, self.size.width - right.cell_length)

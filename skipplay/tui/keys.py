@@ -35,6 +35,7 @@ def _keys(action: str, given: str) -> list[str]:
         *modifiers, last = key.split("+")
         if not set(modifiers) <= {"ctrl", "shift", "alt", "super"} or not (last in _NAMED or key_to_character(last)):
             raise SkipplayError(
-                f'{places.config_file()}: keys.{action} must be a key such as "x", "ctrl+x", "f5" or "space", not {key!r}'
+                f'{places.config_file()}: keys.{action} must be a key such as "x", "ctrl+x", "f5" or "space", '
+                f"not {key!r}"
             )
     return keys

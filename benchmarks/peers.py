@@ -1,0 +1,61 @@
+"""The peers, each in a process of its own: python -m benchmarks.peers NAME FILE... prints CPU ms a file."""
+
+import json
+import os
+import subprocess
+import sys
+from importlib.metadata import version
+
+import numpy as np
+
+PACKAGES = {"bliss": "bliss-audio", "musly": "pymusly"}
+
+
+def bliss(paths):
+    import bliss_audio
+
+    return [bliss_audio.Song(path).analysis for path in paths]
+
+
+def musly(paths):
+    import pymusly
+
+    jukebox = pymusly.MuslyJukebox()
+    return jukebox, [jukebox.track_from_audiofile(path, 30, -48) for path in paths]  # as Musly's own command does
+
+
+def bliss_distances(paths):
+    points = np.array(bliss(paths), np.float32)
+    return np.linalg.norm(points[:, None] - points, axis=2)
+
+
+def musly_rows(jukebox, tracks):
+    jukebox.set_style(tracks[:1000])
+    numbered = list(zip(jukebox.add_tracks(tracks), tracks, strict=True))
+    return lambda at: jukebox.compute_similarity(numbered[at], numbered)
+
+
+def musly_distances(paths):
+    row = musly_rows(*musly(paths))
+    return np.nan_to_num(np.array([row(at) for at in range(len(paths))], np.float32), nan=1)
+
+
+def cpu_ms(name, paths):
+    """None if the peer cannot run here. Its start-up is not counted, where ours is."""
+    done = subprocess.run([sys.executable, "-m", "benchmarks.peers", name, *map(str, paths)], capture_output=True)
+    if done.returncode:
+        print(f"  {PACKAGES[name]} does not run here (exit status {done.returncode})")
+        return None
+    return json.loads(done.stdout)
+
+
+def label(name):
+    return f"{PACKAGES[name]} {version(PACKAGES[name])}"
+
+
+if __name__ == "__main__":
+    analyse = {"bliss": bliss, "musly": musly}[sys.argv[1]]
+    analyse(sys.argv[2:3])
+    before = sum(os.times()[:4])
+    analyse(sys.argv[2:])
+    print(1000 * (sum(os.times()[:4]) - before) / len(sys.argv[2:]))
