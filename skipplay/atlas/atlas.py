@@ -138,5 +138,5 @@ def _terrain(votes: Floats) -> Floats:
     # A map's edge units draw extra votes, which would wall the sea in.
     smooth = ndimage.gaussian_filter(votes, max(0.45, votes.shape[1] / 40), mode="constant", cval=0.5 * votes.mean())
     low, shore, high = np.quantile(smooth, [0, 0.45, 1])
-    heights: Floats = np.interp(smooth, [low - 1e-6, shore, high + 1e-6], [0, SEA_LEVEL, 1])
+    heights: Floats = np.interp(smooth, [low - 1e-6, shore, high + 1e-6], [0, SEA_LEVEL, 0.92])
     return heights

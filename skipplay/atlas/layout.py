@@ -69,7 +69,7 @@ def lay_out(snapshot: Snapshot, index: Index, slots: Ints, *, afresh: bool) -> L
 
 
 def _arranged(layers: list[Floats], ids: Ints) -> Layout:
-    cells = min(_MOST_CELLS, max(6, len(ids) / _TRACKS_A_CELL))
+    cells = min(_MOST_CELLS, max(12, len(ids) / _TRACKS_A_CELL))
     rows = round((cells / _ASPECT) ** 0.5)
     shape = rows, int(cells // rows)
     sample = np.argsort(ids)[:_TRAINING_SAMPLE]  # ids are random

@@ -21,7 +21,7 @@ from skipplay.similarity.distances import Distances, batches
 SHARPNESS = 4.8
 PUSH, PUSH_SHARE_IGNORED, PUSH_FLOOR = 0.7, 0.065, 0.25
 BROAD_PULL, BROAD_PUSH = 0.2, 0.27
-ACCEPT_AGEING, SKIP_AGEING = math.exp(-1 / 40), math.exp(-1 / 70)
+ACCEPT_AGEING, SKIP_AGEING = math.exp(-1 / 120), math.exp(-1 / 70)
 LOVE, UNATTENDED, ANCHOR_FLOOR = 3.0, 0.1, 0.3
 # Surprise is the log odds that a run of skips means a new mood; doubt is its sigmoid.
 SKIP_RATE_IN_A_NEW_MOOD, DOUBT_AT, DOUBT_SLOPE = 0.85, 4.0, 1.45

@@ -10,9 +10,9 @@ import numpy as np
 
 from skipplay.arrays import Floats, Ints
 
-_COMPONENTS = 200
+_COMPONENTS = 300
 DIMENSIONS = 96
-_TRUST = 0.8
+_TRUST = 0.65
 _CLIP = 4
 
 

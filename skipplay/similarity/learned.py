@@ -16,7 +16,7 @@ _LANDMARKS = 1500
 _G1C_LANDMARKS = 256
 _NEIGHBOURS = 10
 _PULL_NEIGHBOURS = 20
-_PULL = 0.75
+_PULL = 0.5
 _LOCAL_SCALING = 0.35
 # G1C reads 3 kB a track, so it is asked only about the tracks that the embedding finds nearest.
 _SHORTLIST = 384

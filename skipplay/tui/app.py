@@ -165,11 +165,14 @@ class PlayerApp(App[None]):
                         self._first_run()
             except SkipplayError:
                 self.status = None
-                self._home.banner(GONE)
+                if self.is_running:
+                    self._home.banner(GONE)
             await asyncio.sleep(_RECONNECT_S)
 
     def _show(self, status: link.Json) -> None:
         self.status = status
+        if not self.is_running:  # its widgets are being taken down
+            return
         for screen in self.screen_stack:
             if isinstance(screen, ShowsStatus):
                 screen.show(status)

@@ -80,4 +80,5 @@ class Home(Screen[None]):
             plays = (await ask("recent", str(_HISTORY)))["plays"] if current else []
         except SkipplayError:  # the banner is about to say that the daemon is gone
             return
-        self.query_one(History).show([play for play in reversed(plays) if play["play"] != current])
+        for history in self.query(History):  # none, if the app ended meanwhile
+            history.show([play for play in reversed(plays) if play["play"] != current])

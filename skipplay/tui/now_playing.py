@@ -83,8 +83,8 @@ class NowPlaying(Horizontal):
     @work(exclusive=True)
     async def _load_cover(self, path: str | None) -> None:
         picture = await asyncio.to_thread(_cover, path) if path and not self.app.no_color else None
-        cover = self.query_one("#cover", Image)
-        if picture or cover.has_class("shown"):
+        cover = self.query_one_optional("#cover", Image)  # none, if the app ended meanwhile
+        if cover and (picture or cover.has_class("shown")):
             cover.image = picture
             cover.set_class(picture is not None, "shown")
 

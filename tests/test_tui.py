@@ -1,0 +1,240 @@
+import asyncio
+import io
+from contextlib import asynccontextmanager
+
+import mutagen.flac
+import numpy as np
+import pytest
+from PIL import Image
+
+from skipplay.config.settings import Settings
+from skipplay.errors import SkipplayError
+from skipplay.evaluation.trials import Trial
+from skipplay.library.track import Place, Track
+from skipplay.protocol import launch
+from skipplay.tui.app import PlayerApp
+from skipplay.tui.islands import Islands
+from skipplay.tui.listening_test import ListeningTest
+from skipplay.tui.now_playing import Progress
+from skipplay.tui.track_lists import History
+from tests.home import TIMEOUT_S
+from tests.signals import song
+
+NASTY = "[bold \x1b[31m</script>\nעברית 漢字"
+
+
+def screen(app):
+    return "\n".join(strip.text for strip in app.screen._compositor.render_strips())
+
+
+async def until(pilot, wanted):
+    """`wanted` is some text on the screen, or a test. Each round waits for the app's messages to be handled."""
+    async with asyncio.timeout(TIMEOUT_S):
+        try:
+            while not (wanted in screen(pilot.app) if isinstance(wanted, str) else wanted()):
+                await pilot.pause()
+        except asyncio.CancelledError:
+            print(screen(pilot.app))
+            raise
+
+
+@asynccontextmanager
+async def tui(size=(80, 24), **settings):
+    app = PlayerApp(Settings().changed(settings))
+    async with app.run_test(size=size, notifications=True) as pilot:
+        await until(pilot, lambda: app.status and app.shown_play == app.status["play"])
+        yield pilot
+
+
+async def move(pilot, key):
+    before = pilot.app.shown_play
+    await pilot.press(key)
+    await until(pilot, lambda: pilot.app.shown_play != before and pilot.app.status["upcoming"])
+
+
+@pytest.mark.parametrize("size", [(80, 24), (200, 50)])
+async def test_s_skips_in_the_real_player(playing, size):
+    async with tui(size) as pilot:
+        await move(pilot, "a")
+        before = playing.settled()
+        await until(pilot, before["upcoming"][0]["title"])
+        await move(pilot, "s")
+        after = playing.do("status")
+        assert (after["track"], after["skipped"]) == (before["if_skipped"], 1)
+        assert after["upcoming"][0] != before["upcoming"][0] or after["track"] != before["upcoming"][0]
+        for text in (
+            f"- {before['track']['title']}",
+            "+ Amber Harbour",
+            after["upcoming"][0]["title"],
+            "40 tracks",
+            "? Help",
+        ):
+            await until(pilot, text)
+
+
+async def test_a_held_key_judges_only_the_track_that_was_shown(playing):
+    async with tui() as pilot:
+        await move(pilot, "n")
+        for _ in range(10):
+            pilot.app.action_order("skip")
+        await until(
+            pilot, lambda: all(worker.name != "order" for worker in pilot.app.workers) and pilot.app.status["skipped"]
+        )
+        assert playing.do("status")["skipped"] == 1
+
+
+async def test_keys_change_the_player_and_can_be_remapped(playing):
+    async with tui(keys={"toggle": "s", "love": "ctrl+L"}) as pilot:
+        for key, text in (("s", "⏸"), ("right", "0:1"), ("minus", "vol 95"), ("G", "gap 4"), ("V", "adaptive 0.6"), ("ctrl+l", "♥ Amber"), ("T", "g1c · D"), ("T", "g1c+ · adaptive"), ("h", "g1c+ · A")):  # fmt: skip
+            await pilot.press(key)
+            await until(pilot, text)
+        await pilot.press("Q")
+    assert not (playing.path / "skipplay.sock").exists()
+    for settings in ({"keys": {"skip": "control-x"}}, {"keys": {"skip": "x", "love": "x"}}, {"theme": "pink"}):
+        with pytest.raises(SkipplayError, match=r"config\.toml"):
+            PlayerApp(Settings().changed(settings))
+
+
+async def test_the_mouse_seeks_and_changes_a_past_verdict(playing):
+    playing.do("next")
+    playing.do("skip")
+    playing.do("pause")
+    async with tui() as pilot:
+        await pilot.click(Progress, offset=(40, 0))
+        await until(pilot, lambda: 9 < pilot.app.status["position_s"] < 13 and pilot.app.query_one(History).items)
+        await pilot.click(History, offset=(5, 1))
+        await until(pilot, "Mark loved")
+        await pilot.press(*["down"] * 5, "enter")
+        await until(pilot, "│ ♥ ")
+    assert playing.verdicts()[1] == "loved"
+
+
+async def test_search_seeds_and_queues(playing, tracks):
+    async with tui() as pilot:
+        await pilot.press("slash", *"metal 3")
+        await until(pilot, "Metal Machine 3")
+        await pilot.press("ctrl+n")
+        await until(pilot, "queued")
+        await pilot.press("slash", *"paper engine", "enter")
+        await until(pilot, "Paper Engine r")
+    assert playing.do("status")["track"]["path"] == tracks[3].path
+
+
+async def test_stations_bans_failures_help_and_the_palette(playing, tracks):
+    playing.do("ban", "artist", "Piano Machine 1")
+    playing.start("--seed", tracks[3].path)
+    async with tui() as pilot:
+        for keys, text in (
+            (["o"], "Amber Harbour radio"),
+            (["down", "r"], "A name for"),
+            ([*"early", "enter"], "early  +1"),
+            (["enter"], "+ Amber Harbour"),
+            (["x"], "artist Piano Machine 1"),
+            (["enter"], "nothing is banned"),
+            (["escape", "f"], "could not be analysed"),
+            (["escape", "question_mark"], "Q Stop and quit"),
+            (["escape", "ctrl+p", *"larger"], "Larger artist gap"),
+            (["enter"], "gap 4"),
+        ):
+            await pilot.press(*keys)
+            await until(pilot, text)
+
+
+async def test_tags_stay_text_and_the_cover_shows(home):
+    seed = song(home.music / "a.flac", title=NASTY, artist="[/red]", album="[@click=app.quit]x")
+    file, picture, data = mutagen.flac.FLAC(seed), mutagen.flac.Picture(), io.BytesIO()
+    Image.fromarray(np.random.default_rng(0).integers(0, 255, (9, 9, 3), np.uint8)).save(data, "png")
+    picture.data, picture.mime = data.getvalue(), "image/png"
+    file.add_picture(picture)
+    file.save()
+    (home.music / "[bad\x1b.mp3").write_text("junk")
+    home.start("--seed", seed, "--library", home.music)
+    async with tui() as pilot:
+        await until(pilot, lambda: pilot.app.query_one("#cover").has_class("shown"))
+        for keys, text in (
+            ([], "[@click=app.quit]x"),
+            (["f"], "[bad�.mp3"),
+            (["escape", "slash", "b", "o"], "[/red]"),
+            (["ctrl+n"], "queued [/red]"),
+        ):
+            await pilot.press(*keys)
+            await until(pilot, text)
+            assert "[bold �[31m" in screen(pilot.app)
+            assert "\x1b" not in screen(pilot.app)
+
+
+async def test_two_tuis_stay_in_step_and_reconnect(playing, tracks):
+    async with tui() as one, tui() as other:
+        await move(one, "n")
+        await until(other, playing.do("status")["track"]["title"] + " ")
+        playing.do("quit")
+        await until(other, "The daemon is not running")
+        await asyncio.to_thread(playing.start, "--seed", tracks[3].path)
+        await until(other, "+ Paper Engine")
+        assert "not running" not in screen(other.app)
+
+
+async def test_a_first_run_asks_for_the_folder(home):
+    song(home.music / "a.flac", title="First")
+    launch.ensure_daemon()
+    async with tui() as pilot:
+        await until(pilot, "Which folder holds your music?")
+        await pilot.press(*"/no", "enter")
+        await until(pilot, "is not a folder")
+        await pilot.press(*str(home.music), "enter")
+        await until(pilot, "▶")
+    assert home.out("library", "list") == f"{home.music}\n"
+
+
+@pytest.mark.parametrize("no_color", [False, True])
+async def test_the_map_marks_the_station_and_seeds_a_new_one(playing, monkeypatch, no_color):
+    if no_color:
+        monkeypatch.setenv("NO_COLOR", "1")
+    async with tui() as pilot:
+        await pilot.press("m")
+        await until(pilot, "tracks here")
+        islands = pilot.app.screen.query_one(Islands)
+        assert ("▒" if no_color else "▀") in screen(pilot.app)
+        assert pilot.app.screen.here[0].artists[0].startswith("Club")
+        await move(pilot, "a")
+        await move(pilot, "s")
+        await until(pilot, lambda: sorted(islands.marks.values()) == ["+", "-", "▶"])
+        await pilot.press("w", "right_square_bracket")
+        await until(pilot, "bass   timbre ─────●───")
+        await pilot.click(Islands, offset=(2, 2))
+        await pilot.press("right", "down")
+        await pilot.pause()
+        here = pilot.app.screen.here[0]
+        await move(pilot, "enter")
+        status = playing.do("status")
+        assert (status["track"]["path"], status["accepted"], status["skipped"]) == (here.place.path, 3, 0)
+
+
+async def test_a_group_in_the_tree_seeds_a_station(playing):
+    async with tui() as pilot:
+        await pilot.press("t")
+        await until(pilot, "20 artists")
+        await pilot.press("right")
+        await until(pilot, "── ")
+        await move(pilot, "enter")
+        await until(pilot, "History")
+    assert playing.do("status")["accepted"] > 1
+
+
+async def test_the_listening_test_is_blind_and_reports_wilcoxon():
+    seed, good, bad = (Track(Place(name), title=name) for name in ("secret", "good", "bad"))
+    trials = [Trial(seed, (bad, good) if swapped else (good, bad), swapped) for swapped in (False, True) * 3]
+    heard = []
+
+    async def play(track):
+        heard.append(track)
+
+    app = ListeningTest(["g1c", "g1"], trials, play)
+    async with app.run_test() as pilot:
+        for _ in trials:
+            for key in "ab":
+                await pilot.press(key)
+                await pilot.press("8" if heard[-1] == good else "3")
+            assert not any(name in screen(app) for name in ("secret", "good", "g1"))
+            await pilot.press("enter")
+    assert app.return_value == "6 trials: g1c 8.00, g1 3.00. Wilcoxon p = 0.031: g1c was rated higher."
