@@ -29,10 +29,18 @@ def _fresh_index(folder, clock, *options):
 def run(folders):
     print("Indexing, CPU per four-minute track")
     for suffix, folder in folders.items():
-        ours = _fresh_index(folder, children_cpu_ms) / len(list(folder.iterdir()))
+        # Turn about, keeping the best of each: a shared machine's speed drifts.
+        rounds = [
+            (
+                _fresh_index(folder, children_cpu_ms) / len(list(folder.iterdir())),
+                *(peers.cpu_ms(peer, sorted(folder.glob("*-7.*"))) for peer in peers.PACKAGES),
+            )
+            for _ in range(2)
+        ]
+        ours, *others = np.min(rounds, axis=0)
         report(f"{suffix}: skipplay index, whole process tree", ours, "ms")
-        for peer in peers.PACKAGES:
-            if theirs := peers.cpu_ms(peer, sorted(folder.glob("*-7.*"))):
+        for peer, theirs in zip(peers.PACKAGES, others, strict=True):
+            if theirs:
                 report(f"{suffix}: {peers.label(peer)}", theirs, "ms", f"{theirs / ours:.1f}x ours")
     with tempfile.TemporaryDirectory(prefix="sp", dir=folders["mp3"].parent) as every:
         for suffix in ("mp3", "flac", "m4a"):

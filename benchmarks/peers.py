@@ -41,11 +41,11 @@ def musly_distances(paths):
 
 
 def cpu_ms(name, paths):
-    """None if the peer cannot run here. Its start-up is not counted, where ours is."""
+    """0 if the peer cannot run here. Its start-up is not counted, where ours is."""
     done = subprocess.run([sys.executable, "-m", "benchmarks.peers", name, *map(str, paths)], capture_output=True)
     if done.returncode:
         print(f"  {PACKAGES[name]} does not run here (exit status {done.returncode})")
-        return None
+        return 0
     return json.loads(done.stdout)
 
 

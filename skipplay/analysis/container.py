@@ -3,11 +3,16 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import dropwhile
+from operator import attrgetter
+from typing import TypeAlias
 
 import av
 from av.container import InputContainer
 
 from skipplay.analysis.formats import DEMUXERS, Unusable
+
+Packet: TypeAlias = "av.Packet[av.AudioStream]"
 
 # Without fastseek, FFmpeg reads an MP3 from its start to reach each excerpt.
 _OPTIONS = {"format_whitelist": ",".join(DEMUXERS), "fflags": "+fastseek"}
@@ -38,7 +43,7 @@ def stated_seconds(container: InputContainer) -> float:
     return max(0.0, (container.duration or 0) / av.time_base)
 
 
-def packets_from(container: InputContainer, start_s: float) -> Iterator["av.Packet[av.AudioStream]"]:
+def packets_from(container: InputContainer, start_s: float) -> Iterator[Packet]:
     """The audio packets from `start_s` on. Damage ends them; it is not an error."""
     stream = container.streams.audio[0]
     target = int(start_s / (stream.time_base or 1))
@@ -48,9 +53,8 @@ def packets_from(container: InputContainer, start_s: float) -> Iterator["av.Pack
         if start_s > 0:
             return
     try:
-        for packet in container.demux(stream):
-            # Some formats seek to a page up to a second early, which need not be decoded.
-            if packet.size and (not target or packet.pts is None or packet.pts + (packet.duration or 0) > target):
-                yield packet
+        packets = filter(attrgetter("size"), container.demux(stream))
+        # Some formats seek to a page up to a second early, which need not be decoded.
+        yield from dropwhile(lambda each: target > 0 and (each.pts or target) + (each.duration or 1) <= target, packets)
     except (av.FFmpegError, IndexError):  # PyAV raises IndexError when a stream appears midway
         return

@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from contextlib import suppress
+from itertools import chain, islice
 from typing import cast
 
 import av
 import numpy as np
 from av.container import InputContainer
 
-from skipplay.analysis.container import packets_from, stated_seconds
+from skipplay.analysis.container import Packet, packets_from, stated_seconds
 from skipplay.analysis.formats import Unusable
 from skipplay.analysis.sound import RATE, Sound
 from skipplay.arrays import Floats
@@ -30,15 +31,19 @@ def decode(
     end_s: float | None = None,
 ) -> tuple[Sound, float]:
     """Return evenly spread excerpts of `start_s` to `end_s`, and that part's real length in seconds."""
-    reader = _Reader(container)
+
+    def read(seconds: float) -> tuple[list[Floats], bool]:
+        spans = _spans(seconds, excerpts, excerpt_seconds)
+        pieces = [_read(container, start_s + first / RATE, count) for first, count in spans]
+        return pieces, all(len(piece) >= 0.9 * count > 0 for piece, (_, count) in zip(pieces, spans, strict=True))
+
+    container.streams.audio[0].codec_context.thread_count = 1
     seconds = min(end_s or math.inf, stated_seconds(container)) - start_s
-    spans = _spans(seconds, excerpts, excerpt_seconds)
-    pieces = [reader.read(start_s + at / RATE, count) for at, count in spans]
-    complete = seconds > 0 and all(len(piece) >= 0.9 * span[1] for piece, span in zip(pieces, spans, strict=True))
-    if not complete or reader.length_was_guessed_badly():
-        seconds = min(end_s or math.inf, _counted_seconds(container)) - start_s
+    pieces, complete = read(seconds)
+    if not complete or _length_was_guessed_badly(container):
+        seconds = min(end_s or math.inf, _lasting(container, packets_from(container, 0))) - start_s
     if not complete:
-        pieces = [reader.read(start_s + at / RATE, n) for at, n in _spans(seconds, excerpts, excerpt_seconds)]
+        pieces, _ = read(seconds)
     if not any(len(piece) for piece in pieces):
         raise Unusable("no sound could be decoded")
     return Sound(pieces), seconds
@@ -52,98 +57,79 @@ def _spans(seconds: float, excerpts: int, excerpt_seconds: float) -> list[tuple[
     return [(max(0, math.ceil(total * (n + 0.5) / excerpts - each / 2) - 1), each) for n in range(excerpts)]
 
 
-def _counted_seconds(container: InputContainer) -> float:
-    ticks = sum(packet.duration or 0 for packet in packets_from(container, 0))
-    return float(ticks * (container.streams.audio[0].time_base or 0))
+def _lasting(container: InputContainer, packets: Iterable[Packet]) -> float:
+    return float(sum(packet.duration or 0 for packet in packets) * (container.streams.audio[0].time_base or 0))
 
 
-@dataclass
-class _Reader:
-    container: InputContainer
-    bytes_read: int = 0
-    seconds_read: float = 0
-
-    def read(self, start_s: float, count: int) -> Floats:
-        """Up to `count` samples from `start_s`."""
-        run_up_s = _RUN_UP_S + min(0.2, _RESERVOIR_BITS / (self.container.streams.audio[0].bit_rate or math.inf))
-        seek_s = max(0.0, start_s - run_up_s)
-        frames = self._frames(seek_s, start_s - seek_s + count / RATE + _FILTER_TAIL_S)
-        first = next(frames, None)
-        if first is None:
-            return np.zeros(0, np.float32)
-        early_s = start_s - first.time if start_s and first.time is not None else 0
-        early = round(min(max(0.0, early_s), start_s - seek_s + first.samples / first.rate) * RATE)
-        return np.concatenate([np.zeros(0, np.float32), *_resampled(first, frames)])[early : early + count]
-
-    def length_was_guessed_badly(self) -> bool:
-        """A VBR MP3 with no header gets its length from the bitrate of its first frames."""
-        stated = self.container.streams.audio[0].bit_rate
-        if self.container.format.name not in ("mp3", "aac") or not stated or not self.seconds_read:
-            return False
-        return not 0.8 < 8 * self.bytes_read / self.seconds_read / stated < 1.25
-
-    def _frames(self, start_s: float, seconds: float) -> Iterator[av.AudioFrame]:
-        decoder = self.container.streams.audio[0].codec_context
-        if not decoder.is_open:
-            decoder.thread_count = 1
-        done, first_s = 0.0, None
-        for packet in packets_from(self.container, start_s):
-            try:
-                frames = decoder.decode(packet)
-            except av.FFmpegError:
-                continue  # a player steps over a bad packet too
-            self.bytes_read += packet.size
-            for frame in frames:
-                length_s = frame.samples / frame.rate
-                if first_s is None:
-                    first_s = length_s  # most of the first frame may lie before the start
-                done += length_s
-                yield frame
-            if done >= seconds + (first_s or 0):
-                break
-        self.seconds_read += done
+def _length_was_guessed_badly(container: InputContainer) -> bool:
+    """A VBR MP3 with no header gets its length from the bitrate of its first frames."""
+    stated = container.streams.audio[0].bit_rate
+    if container.format.name not in ("mp3", "aac") or not stated:
+        return False
+    starts = [share * stated_seconds(container) for share in (0.25, 0.5, 0.75)]
+    sample = [packet for start_s in starts for packet in islice(packets_from(container, start_s), 16)]
+    return not 0.8 < stated * _lasting(container, sample) / max(1, 8 * sum(packet.size for packet in sample)) < 1.25
 
 
-def _resampled(first: av.AudioFrame, rest: Iterable[av.AudioFrame]) -> Iterator[Floats]:
-    converter = _Converter(first)
-    for frame in rest:
-        frame.pts = None
+def _read(container: InputContainer, start_s: float, count: int) -> Floats:
+    """Up to `count` samples from `start_s`."""
+    stream = container.streams.audio[0]
+    seek_s = max(0.0, start_s - _RUN_UP_S - min(0.2, _RESERVOIR_BITS / (stream.bit_rate or math.inf)))
+    frames = _frames(stream, packets_from(container, seek_s))
+    pieces: list[Floats] = [np.zeros(0, np.float32)]
+    if (frame := next(frames, None)) is None:
+        return pieces[0]
+    early_s = 0.0
+    if start_s and frame.time is not None:
+        early_s = min(max(0.0, start_s - frame.time), start_s - seek_s + frame.samples / frame.rate)
+    left_s = early_s + count / RATE + _FILTER_TAIL_S
+    while frame is not None:  # once, unless the rate or the channels change midway
+        frame, left_s = _resample(frame, frames, left_s, pieces)
+    return np.concatenate(pieces)[round(early_s * RATE) :][:count]
+
+
+def _frames(stream: av.AudioStream, packets: Iterator[Packet]) -> Iterator[av.AudioFrame]:
+    while True:
+        with suppress(av.FFmpegError):  # a player steps over a bad packet too
+            yield from chain.from_iterable(map(stream.codec_context.decode, packets))
+            return
+
+
+def _resample(
+    first: av.AudioFrame, rest: Iterator[av.AudioFrame], left_s: float, pieces: list[Floats]
+) -> tuple[av.AudioFrame | None, float]:
+    """Add `left_s` of frames to `pieces`, as mono at RATE. Stops early at a frame in another format, and returns it."""
+    graph, fifo = av.filter.Graph(), av.AudioFifo()
+    graph.threads = 1
+    graph.link_nodes(
+        graph.add_abuffer(sample_rate=first.rate, format=first.format, layout=first.layout),
+        # In one step, FFmpeg would resample every channel before mixing them.
+        graph.add("aresample", "ochl=mono:osf=fltp:rematrix_maxval=1"),
+        graph.add("aresample", f"{RATE}:osf=fltp:filter_size=16"),
+        graph.add("abuffersink"),
+    ).configure()
+
+    def pull() -> None:
+        mono = cast(av.AudioFrame, graph.pull())
+        pieces.append(np.frombuffer(cast(bytes, mono.planes[0]), np.float32, mono.samples))
+
+    frames, write, longest, other = chain([first], rest), fifo.write, max(1024, first.samples), None
+    while left_s > 0 and other is None:
         try:
-            converter.fifo.write(frame)
-        except ValueError:  # the rate or the channels changed midway
-            yield from converter.drain(last=True)
-            converter = _Converter(frame)
-        if converter.fifo.samples >= _BATCH_SAMPLES:
-            yield from converter.drain()
-    yield from converter.drain(last=True)
-
-
-class _Converter:
-    """Frames of one format to mono at RATE."""
-
-    def __init__(self, first: av.AudioFrame) -> None:
-        self.graph = graph = av.filter.Graph()
-        graph.threads = 1
-        graph.link_nodes(
-            graph.add_abuffer(sample_rate=first.rate, format=first.format, layout=first.layout),
-            # In one step, FFmpeg would resample every channel before mixing them.
-            graph.add("aresample", "ochl=mono:osf=flt:rematrix_maxval=1"),
-            graph.add("aresample", f"{RATE}:filter_size=16"),
-            graph.add("abuffersink"),
-        ).configure()
-        self.fifo = av.AudioFifo()
-        first.pts = None
-        self.fifo.write(first)
-
-    def drain(self, *, last: bool = False) -> Iterator[Floats]:
-        if (batch := self.fifo.read()) is not None:
-            self.graph.push(batch)
-        if last:
-            self.graph.push(None)
+            # This runs a thousand times a track, so it does as little as it can.
+            for frame in islice(frames, math.ceil(min(_BATCH_SAMPLES, left_s * first.rate) / longest)):
+                frame.pts = None
+                write(frame)
+        except ValueError:
+            other = frame
+        if (batch := fifo.read()) is None:
+            break
+        graph.push(batch)
+        left_s -= batch.samples / first.rate
+        with suppress(av.BlockingIOError):
+            pull()
+    graph.push(None)
+    with suppress(av.EOFError):
         while True:
-            try:
-                frame = self.graph.pull()
-            except (av.BlockingIOError, av.EOFError):
-                return
-            assert isinstance(frame, av.AudioFrame)
-            yield np.frombuffer(cast(bytes, frame.planes[0]), np.float32, frame.samples)
+            pull()
+    return other if other is not first else None, left_s

@@ -32,7 +32,8 @@ class Sound:
         peak = max(self.samples.max(), -self.samples.min())
         if not peak < 16:  # damaged floating-point audio, NaN included
             self.samples = np.nan_to_num(self.samples).clip(-1, 1)
-        if max(peak, 0) < _SILENCE or not self.samples.any():
+            peak = np.abs(self.samples).max()
+        if peak < _SILENCE:
             raise Unusable("only silence")
         self._joins = np.cumsum([len(piece) // FRAME for piece in whole])[:-1]
         self._shared: dict[Callable[[Sound], Any], Any] = {}

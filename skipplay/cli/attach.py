@@ -1,5 +1,6 @@
 """skipplay, with no command"""
 
+import gc
 import sys
 from argparse import Namespace
 from typing import TYPE_CHECKING
@@ -19,9 +20,17 @@ def has_terminal() -> bool:
 def application(settings: "Settings | None" = None) -> "PlayerApp":
     if not has_terminal():
         raise SkipplayError("the TUI needs a terminal; try skipplay status, or skipplay --help")
+    # Start-up is nearly all imports. They make no garbage worth collecting, and textual-image would load
+    # NumPy only to encode sixels a little faster. Together the two would add a third to the wait.
+    gc.disable()
+    numpy_loaded = sys.modules.setdefault("numpy", None)  # type: ignore[arg-type]
     from skipplay.config import file
     from skipplay.tui.app import PlayerApp
 
+    if not numpy_loaded:
+        del sys.modules["numpy"]
+    gc.freeze()
+    gc.enable()
     return PlayerApp(settings or file.load())
 
 

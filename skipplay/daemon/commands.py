@@ -26,8 +26,7 @@ Reply = dict[str, Any]
 T = TypeVar("T")
 
 _PLAN_WAIT_S = 3
-_START_PLAN_WAIT_S = 0.25
-_STATUS_WAIT_S = 0.25
+_STATUS_WAIT_S = 1
 _WORDS_WAIT_S = 15
 _LONGEST_QUEUE = 100
 _QUERIES = {"status", "subscribe", "search", "failed", *records.READERS}
@@ -59,7 +58,9 @@ class Commands:
                         reply = await self._dispatch(request)
                     finally:
                         player.changed()
-                    await player.forecast.settled(_START_PLAN_WAIT_S if request.name == "start" else _PLAN_WAIT_S)
+                    if request.name != "start" or player.forecast.plan.measure:  # a cold start need only sound
+                        await player.forecast.settled(_PLAN_WAIT_S)
+                    asyncio.get_running_loop().call_soon(player.changed)  # for those who wait for the lock to open
                     return {"ok": True, "status": status(player), **(reply or {})}
             return {"ok": True, "status": status(player), **(reply or {})}
         except SkipplayError as error:
@@ -281,13 +282,11 @@ class Commands:
 
     async def _status(self, _: Request) -> None:
         """Wait briefly for a change that is under way, so that no half of it shows."""
-        with suppress(TimeoutError):
-            async with asyncio.timeout(_STATUS_WAIT_S):
-                async with self._player.lock:
-                    pass
-                await self._player.forecast.settled(None)
+        player = self._player
+        await player.until(lambda: not player.lock.locked() and player.forecast.complete, _STATUS_WAIT_S)
 
-    _subscribe = _status
+    async def _subscribe(self, _: Request) -> None:
+        """The server does the rest."""
 
     async def _quit(self, _: Request) -> None:
         self._closed = True

@@ -6,9 +6,11 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from skipplay.daemon.planner import Plan, Planner, Situation
+from skipplay.daemon.planner import AHEAD, Plan, Planner, Situation
 from skipplay.radio.plays import Verdict
 from skipplay.stations.pick import Pick
+
+_HEAD_START_S = 0.025  # for the new track to load, before the work that can wait takes a core
 
 
 class Forecast:
@@ -27,6 +29,11 @@ class Forecast:
     @property
     def ready(self) -> bool:
         return self._ready.is_set()
+
+    @property
+    def complete(self) -> bool:
+        """Whether the list of upcoming tracks is as long as it will get."""
+        return len(self.plan.upcoming) == AHEAD or self._planning is None or self._planning.done()
 
     @property
     def reloading(self) -> bool:
@@ -67,16 +74,19 @@ class Forecast:
             self._planning.cancel()
         assert self._situation is not None
         self._planning = asyncio.create_task(self._plan(self._situation))
+        self._planning.add_done_callback(lambda _: self._changed())
 
     async def _plan(self, situation: Situation) -> None:
         try:
             plan: Plan | None = await self._planner.plan(situation)
-            self.error = None
+            self.error, pause_s = None, _HEAD_START_S
             while plan:
-                self.plan = plan
-                self._ready.set()
-                self._changed()
-                plan = await self._planner.look_further(situation)
+                if plan != self.plan or not self.ready:
+                    self.plan = plan
+                    self._ready.set()
+                    self._changed()
+                await asyncio.sleep(pause_s)
+                plan, pause_s = await self._planner.look_further(situation), 0
         except Exception as error:  # as for a connection: the music must outlive a damaged cache or a bug
             logging.exception("cannot choose")
             self.error = f"cannot choose the next track: {error}; run skipplay doctor"

@@ -22,7 +22,12 @@ if TYPE_CHECKING:
 AHEAD = 5
 _A, _S = Verdict.ACCEPTED, Verdict.SKIPPED
 # The futures worth having ready, most pressing first: the list to show, then the turn after a skip.
-_FUTURES = [*([_A] * depth for depth in range(2, AHEAD + 1)), [_S, _A], [_S, _S], [_A, _S]]
+_FUTURES = [
+    *([_A] * depth for depth in range(2, AHEAD + 1)),
+    [_S, _S],
+    [_A, _S],
+    *([_S] + [_A] * depth for depth in range(1, AHEAD + 1)),
+]
 
 T = TypeVar("T")
 

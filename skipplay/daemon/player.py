@@ -25,6 +25,7 @@ UNATTENDED_AFTER = 8  # tracks that ended by themselves, with no command between
 _MOST_FAILURES = 5
 _FIRST_FILES_S = 8
 _SAVE_EVERY_S = 15
+_QUEUE_AFTER_S = 0.01  # opening the following file can wait until the listener has had their reply
 _CANNOT_SAVE = "cannot save the station ({}); free some disk space, then press play"
 NOTHING_TO_PLAY = (
     "there is nothing else to play; add music with --library DIR, or see skipplay bans and skipplay failed"
@@ -316,11 +317,14 @@ class Player:
                     place=now.track.place, duration_s=plan.current.duration_s or now.track.duration_s
                 ),
             )
-        if now and now.entry is not None and self.forecast.ready:
-            self.audio.queue(plan.upcoming[0].track.place if plan.upcoming else None)
+        asyncio.get_running_loop().call_later(_QUEUE_AFTER_S, self._queue_next)
         if now is None and plan.upcoming and self.station and not self.store.last_played(self.station):
             self._later(self._start_if_idle())
         self.changed()
+
+    def _queue_next(self) -> None:
+        if self.now and self.now.entry is not None and self.forecast.ready:
+            self.audio.queue(next((pick.track.place for pick in self.forecast.plan.upcoming), None))
 
     def _on_audio(self, event: Moved | Ended) -> None:
         now = self.now

@@ -1,5 +1,6 @@
 """Low-priority processes that take one file at a time, so that a hang or a crash costs that file alone."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -97,6 +98,10 @@ def _serve(pipe: Connection, work: Work, parent: int) -> None:
     run_in_background_of(parent, idle=True)
     # Having freed one large block, glibc keeps smaller ones for reuse instead of faulting them in for each file.
     bytes(30 * 2**20)
+    # FFmpeg's buffers hang on reference cycles, so collect after each file, and only what is new.
+    gc.disable()
     with suppress(EOFError, OSError):
         while True:
+            gc.freeze()
             pipe.send(work(pipe.recv()))
+            gc.collect()
