@@ -7,6 +7,7 @@ import subprocess
 import sys
 import threading
 import time
+from functools import partial
 
 import mpv
 import numpy as np
@@ -33,7 +34,11 @@ def run(home, folders):
     daemon = psutil.Process(home.start("--station", "long")["pid"])
     with home.connect() as socket:
         report("twenty skips back to back, each", wall_ms(lambda: [socket.ask("skip") for _ in range(20)]) / 20, "ms")
-    ours, bare = np.median([(wall_ms(lambda: _process(home.command("skip"), home)), _pause(), wall_ms(lambda: _process([sys.executable, "-c", "import socket, json"], home))) for _ in range(25)], axis=0)[::2]  # fmt: skip
+    both, times = (home.command("skip"), [sys.executable, "-c", "import socket, json"]), []
+    for _ in range(25):
+        time.sleep(0.4)
+        times.append([wall_ms(partial(_process, command, home)) for command in both[::-1]])
+    bare, ours = np.median(times, axis=0)
     report("skipplay skip as a process", ours, "ms", f"{ours / bare:.2f}x python -c 'import socket, json'")
     _skips_while_indexing(home, folders)
     report("daemon memory (RSS)", daemon.memory_info().rss / 1e6, "MB")
@@ -55,11 +60,6 @@ def run(home, folders):
 
 def _process(command, home):
     subprocess.run(command, env=home.env, stdout=subprocess.DEVNULL, check=True)
-
-
-def _pause():
-    time.sleep(0.25)
-    return 0
 
 
 def _until_sound(home):

@@ -1,4 +1,4 @@
-"""python -m benchmarks.stress kills|commands|damage [COUNT]: bad days, on generated music. Exits non-zero on a fault."""
+"""python -m benchmarks.stress kills|commands|damage [COUNT]: bad days, on generated music. A fault fails it."""
 
 import os
 import random
@@ -33,6 +33,13 @@ def _adds_up(index):
     assert index["found"] == index["analysed"] + index["failed"] + index["excluded"] + index["pending"], index
 
 
+def _kill(daemon, a_child_first):
+    with suppress(psutil.Error, IndexError):
+        if a_child_first:
+            random.choice(psutil.Process(daemon).children(recursive=True)).kill()
+    os.kill(daemon, 9)
+
+
 def kills(home, rounds=200):
     """kill -9 of the daemon, the indexer or a worker, while tracks are analysed and verdicts given."""
     tracks, chance, acknowledged, mid_index = (
@@ -47,13 +54,7 @@ def kills(home, rounds=200):
         home.out("start", "--library", home.music, *(["--seed", chance.choice(tracks).path] if number % 5 == 0 else []))
         status = home.do("status")
 
-        def kill(daemon=status["pid"], also=chance.random() < 0.3):
-            with suppress(psutil.Error, IndexError):
-                if also:
-                    random.choice(psutil.Process(daemon).children(recursive=True)).kill()
-            os.kill(daemon, 9)
-
-        killer = threading.Timer(chance.uniform(0, 1.2), kill)
+        killer = threading.Timer(chance.uniform(0, 1.2), _kill, [status["pid"], chance.random() < 0.3])
         killer.start()
         with suppress(OSError, ValueError), home.connect() as socket:
             while True:
@@ -83,7 +84,8 @@ def kills(home, rounds=200):
             ), play
     assert home.index()["analysed"] == len(tracks)
     print(
-        f"{rounds} kills, {mid_index} of them while indexing: all {len(acknowledged)} acknowledged verdicts kept, no process left"
+        f"{rounds} kills, {mid_index} of them while indexing: "
+        f"all {len(acknowledged)} acknowledged verdicts kept, no process left"
     )
 
 
@@ -156,7 +158,8 @@ def commands(home, count=20_000):
     slowest, log = max(each.result() for each in clients), (home.path / "state/daemon.log").read_text()
     early, late = memory[len(memory) // 4], memory[-1]
     print(
-        f"{count} commands: slowest reply {slowest:.2f} s; memory {early:.0f} MB after a quarter, {late:.0f} MB at the end"
+        f"{count} commands: slowest reply {slowest:.2f} s; "
+        f"memory {early:.0f} MB after a quarter, {late:.0f} MB at the end"
     )
     assert "Traceback" not in log, log[log.index("Traceback") - 300 :][:3000]
     assert slowest < 5

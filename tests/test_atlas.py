@@ -15,6 +15,7 @@ from skipplay.atlas.atlas import MIDDLE, open_atlas
 from skipplay.atlas.tree import OVERLAP, open_tree
 from skipplay.atlas.words import Words, membership
 from skipplay.config.settings import Settings
+from skipplay.demo.styles import STYLES
 from tests.conftest import needs
 from tests.signals import song
 
@@ -24,7 +25,7 @@ const box = document.getElementById("map").getBoundingClientRect(), seen = [];
 const note = () => seen.push([byId("list").textContent, byId("map").toDataURL()]);
 const set = (id, value) => { byId(id).value = value; byId(id).dispatchEvent(new Event("input")); note(); };
 set("search", "script"); set("search", ""); set("blend", 0); set("chart", "bass");
-const [x, y] = pixelOf(0);
+const [x, y] = pixelOf(data.tracks.findIndex(([title]) => title.includes("script")));
 byId("map").dispatchEvent(new MouseEvent("mousemove", {clientX: box.left + x, clientY: box.top + y})); note();
 document.title = JSON.stringify({lists: seen.map(each => each[0]), pictures: new Set(seen.map(each => each[1])).size,
                                  bold: document.querySelectorAll("b").length});
@@ -100,10 +101,14 @@ def test_small_libraries_the_picture_and_the_page(home):
     assert len(Image.open(home.path / "map.png").getcolors(1 << 24)) > 500
     assert "choose islands, bass" in home.error("map", "-o", home.path / "map.png", "--layer", "rain")
 
+    for number in range(5, 21):  # enough for timbre and rhythm to disagree
+        song(home.music / f"{number}.flac", number, style=list(STYLES)[number % 4], seconds=3)
+    home.index()
     home.out("map", "-o", page := home.path / "map.html")
     assert not re.search(r"https?:|src=", page.read_text())
     page.write_text(page.read_text() + PROBE)
-    flags = "--headless --disable-gpu --no-first-run --disable-background-networking --disable-component-update --disable-sync --dump-dom".split()
+    flags = "--headless --disable-gpu --no-first-run --dump-dom".split()
+    flags += "--disable-background-networking --disable-component-update --disable-sync".split()
     flags += [f"--user-data-dir={home.path}/chromium", *(["--no-sandbox"] if os.geteuid() == 0 else [])]
     dom = subprocess.run(
         [shutil.which("chromium"), *flags, page.as_uri()], capture_output=True, text=True, timeout=120

@@ -59,7 +59,10 @@ def test_headless_commands_import_nothing_heavy(playing, tracks):
     assert not imported(playing, "skip") & (heavy | {"argparse", "asyncio", "sqlite3"})
     assert not (imported(playing, "start", "--seed", tracks[0].path) | imported(playing, "index")) & heavy
     loaded = (
-        {Path(line.split()[-1]).parent.name for line in Path(f"/proc/{playing.settled()['pid']}/maps").open()}
+        {
+            Path(line.split()[-1]).parent.name
+            for line in Path(f"/proc/{playing.settled()['pid']}/maps").read_text().splitlines()
+        }
         if sys.platform == "linux"
         else set()
     )
@@ -234,7 +237,8 @@ def test_the_systemd_unit(tmp_path):
 def test_completions_work_in_each_shell():
     folder = TOP / "contrib/completions"
     scripts = {
-        "bash": f"source {folder}/skipplay.bash; COMP_WORDS=(skipplay station s) COMP_CWORD=2; _skipplay skipplay s station; echo ${{COMPREPLY[@]}}",
+        "bash": f"source {folder}/skipplay.bash; COMP_WORDS=(skipplay station s) COMP_CWORD=2; "
+        "_skipplay skipplay s station; echo ${COMPREPLY[@]}",
         "zsh": f"compadd() {{ echo $@ }}; words=(skipplay station s) CURRENT=3; source {folder}/_skipplay",
         "fish": f"source {folder}/skipplay.fish; complete -C 'skipplay station s'",
     }

@@ -103,7 +103,18 @@ def test_bad_files_are_listed_once_and_stop_nothing(home, monkeypatch):
 
 def test_a_scan_passes_over_what_is_not_music_and_meets_each_file_once(tmp_path):
     music, outside = tmp_path / "music", tmp_path / "outside"
-    for name in ("a/1.mp3", "a/._1.mp3", ".hidden/2.mp3", ".Trash-1000/3.mp3", "@eaDir/4.mp3", "$RECYCLE.BIN/5.mp3", "off/.nomedia", "off/in/6.mp3", "mp3", "../outside/7.mp3"):  # fmt: skip
+    for name in (
+        "a/1.mp3",
+        "a/._1.mp3",
+        ".hidden/2.mp3",
+        ".Trash-1000/3.mp3",
+        "@eaDir/4.mp3",
+        "$RECYCLE.BIN/5.mp3",
+        "off/.nomedia",
+        "off/in/6.mp3",
+        "mp3",
+        "../outside/7.mp3",
+    ):
         (music / name).parent.mkdir(parents=True, exist_ok=True)
         (music / name).touch()
     os.mkfifo(music / "fifo.mp3")
@@ -224,7 +235,8 @@ def test_a_cue_sheet_gives_tracks_that_play_their_own_part(home):
     write_audio(
         str(home.music / "live.flac"), np.concatenate([compose(style, 0, 0, 21) for style in ("club", "piano")]), {}
     )
-    sheet = 'FILE "live.wav" WAVE\nTRACK 1 AUDIO\nTITLE One\nINDEX 01 0:0:0\nTRACK 2 AUDIO\nTITLE Two\nPERFORMER Y\nINDEX 01 0:21:0\n'
+    sheet = 'FILE "live.wav" WAVE\nTRACK 1 AUDIO\nTITLE One\nINDEX 01 0:0:0\n'
+    sheet += "TRACK 2 AUDIO\nTITLE Two\nPERFORMER Y\nINDEX 01 0:21:0\n"
     (home.music / "live.cue").write_text(sheet)
     (home.music / "broken.cue").write_text("nonsense")
     song(home.music / "piano.flac")

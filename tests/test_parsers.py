@@ -100,11 +100,21 @@ def test_a_bad_config_names_the_file_the_key_and_the_choices(tmp_path, text, sai
 @pytest.mark.parametrize(
     ("credit", "artists"),
     [
-        ("X feat. Y", "X|Y"), ("X (Ft. Y)", "X|Y"), ("X; Y;x", "X|Y"), ("X / Y", "X|Y"), ("AC/DC", "AC/DC"),
-        ("Simon & Garfunkel", "Simon & Garfunkel"), ("Earth, Wind & Fire", "Earth, Wind & Fire"), ("Little Feat", "Little Feat"),
-        ("Sunn O)))", "Sunn O)))"), ("<Unknown>", ""), ("Unknown Artist", ""), ("various artists", ""), (" ", ""),
+        ("X feat. Y", "X|Y"),
+        ("X (Ft. Y)", "X|Y"),
+        ("X; Y;x", "X|Y"),
+        ("X / Y", "X|Y"),
+        ("AC/DC", "AC/DC"),
+        ("Simon & Garfunkel", "Simon & Garfunkel"),
+        ("Earth, Wind & Fire", "Earth, Wind & Fire"),
+        ("Little Feat", "Little Feat"),
+        ("Sunn O)))", "Sunn O)))"),
+        ("<Unknown>", ""),
+        ("Unknown Artist", ""),
+        ("various artists", ""),
+        (" ", ""),
     ],
-)  # fmt: skip
+)
 def test_artist_credits(credit, artists):
     assert "|".join(names.split_artists([credit])) == artists
 
@@ -118,11 +128,16 @@ def test_spellings_of_a_name_share_a_key():
 @pytest.mark.parametrize(
     ("path", "artists", "title"),
     [
-        ("X - Song.mp3", ("X",), "Song"), ("03 - X - Song.mp3", ("X",), "Song"), ("X/Album/01 - Song.mp3", ("X",), "Song"),
-        ("X/Album/CD1/01. Song.mp3", ("X",), "Song"), ("Various Artists/Hits/Song.mp3", (), "Song"), ("misc/1979.mp3", (), "1979"),
-        ("50 Cent - Song.mp3", ("50 Cent",), "Song"), ("X/Album/01 Song.mp3", ("X",), "Song"),
+        ("X - Song.mp3", ("X",), "Song"),
+        ("03 - X - Song.mp3", ("X",), "Song"),
+        ("X/Album/01 - Song.mp3", ("X",), "Song"),
+        ("X/Album/CD1/01. Song.mp3", ("X",), "Song"),
+        ("Various Artists/Hits/Song.mp3", (), "Song"),
+        ("misc/1979.mp3", (), "1979"),
+        ("50 Cent - Song.mp3", ("50 Cent",), "Song"),
+        ("X/Album/01 Song.mp3", ("X",), "Song"),
     ],
-)  # fmt: skip
+)
 def test_what_a_path_suggests(path, artists, title):
     assert names.from_path(path)[:2] == (title, artists)
 
@@ -138,8 +153,18 @@ def test_releases_of_a_song_share_a_key():
 
 @pytest.mark.parametrize(
     ("pattern", "excluded"),
-    [("podcasts", True), ("Pod*/", True), ("*.MP3", True), ("**/Podcasts/**", True), ("/m/Podcasts", True), ("[Live]", True), ("cast", False), ("m", False), ("/Podcasts", False)],
-)  # fmt: skip
+    [
+        ("podcasts", True),
+        ("Pod*/", True),
+        ("*.MP3", True),
+        ("**/Podcasts/**", True),
+        ("/m/Podcasts", True),
+        ("[Live]", True),
+        ("cast", False),
+        ("m", False),
+        ("/Podcasts", False),
+    ],
+)
 def test_path_patterns(pattern, excluded):
     assert Exclusions([pattern]).match("/m/Podcasts/[Live]/a.mp3", "Podcasts/[Live]/a.mp3", Tags()) is excluded
 

@@ -11,7 +11,7 @@ import numpy as np
 import psutil
 import pytest
 
-from skipplay.daemon.audio import Audio, End, Ended
+from skipplay.audio import Audio, End, Ended
 from skipplay.daemon.server import LONGEST_REQUEST, MOST_CLIENTS
 from skipplay.demo.library import write_audio
 from skipplay.library.track import Place

@@ -20,7 +20,7 @@ from skipplay.tui.track_lists import History
 from tests.home import TIMEOUT_S
 from tests.signals import song
 
-NASTY = "[bold \x1b[31m</script>\nעברית 漢字"
+NASTY = "[bold \x1b[31m</script>\nمصر 漢字"
 
 
 def screen(app):
@@ -85,7 +85,17 @@ async def test_a_held_key_judges_only_the_track_that_was_shown(playing):
 
 async def test_keys_change_the_player_and_can_be_remapped(playing):
     async with tui(keys={"toggle": "s", "love": "ctrl+L"}) as pilot:
-        for key, text in (("s", "⏸"), ("right", "0:1"), ("minus", "vol 95"), ("G", "gap 4"), ("V", "adaptive 0.6"), ("ctrl+l", "♥ Amber"), ("T", "g1c · D"), ("T", "g1c+ · adaptive"), ("h", "g1c+ · A")):  # fmt: skip
+        for key, text in (
+            ("s", "⏸"),
+            ("right", "0:1"),
+            ("minus", "vol 95"),
+            ("G", "gap 4"),
+            ("V", "adaptive 0.6"),
+            ("ctrl+l", "♥ Amber"),
+            ("T", "g1c · D"),
+            ("T", "g1c+ · adaptive"),
+            ("h", "g1c+ · A"),
+        ):
             await pilot.press(key)
             await until(pilot, text)
         await pilot.press("Q")

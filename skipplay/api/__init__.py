@@ -60,7 +60,7 @@ def distances(
     result: Distances = base
     if recipe.learned:
         groups = np.array([names.key(artist) for artist in artists or [""] * len(tracks)])
-        fit = learned.fit(ids, tables["texture"], layout.BLOCKS, groups)
+        fit = learned.fit(ids, tables["texture"], layout.BLOCKS, groups, len(ids))
         result = learned.Learned(fit.rows(ids, tables["texture"], groups, base), base, len(tracks))
     return square(result, ids)
 

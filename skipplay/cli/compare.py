@@ -7,10 +7,10 @@ from contextlib import suppress
 
 import numpy as np
 
+from skipplay.audio import Audio, End
 from skipplay.cli import attach
 from skipplay.cli.common import open_library, settings_from
 from skipplay.config.settings import Settings
-from skipplay.daemon.audio import Audio, End
 from skipplay.errors import SkipplayError
 from skipplay.evaluation.trials import Trial, draw_trials
 from skipplay.library.track import Track

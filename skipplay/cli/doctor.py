@@ -14,9 +14,9 @@ from functools import partial
 from pathlib import Path
 
 from skipplay import places
+from skipplay.audio import Audio, End, load_library
 from skipplay.config import file
 from skipplay.config.settings import Settings
-from skipplay.daemon.audio import Audio, End, load_library
 from skipplay.errors import SkipplayError
 from skipplay.library import manifest, scan
 from skipplay.library.index import index_file, index_folder, reading

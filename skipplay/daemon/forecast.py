@@ -7,18 +7,20 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from skipplay.daemon.planner import AHEAD, Plan, Planner, Situation
+from skipplay.errors import SkipplayError
 from skipplay.radio.plays import Verdict
 from skipplay.stations.pick import Pick
 
+_LONGEST_WAIT_S = 30
 _HEAD_START_S = 0.025  # for the new track to load, before the work that can wait takes a core
 
 
 class Forecast:
-    def __init__(self, changed: Callable[[], None]) -> None:
+    def __init__(self, planner: Planner, changed: Callable[[], None]) -> None:
         self.plan = Plan()
         self.error: str | None = None
         self._changed = changed
-        self._planner = Planner()
+        self._planner = planner
         self._situation: Situation | None = None
         self._ready = asyncio.Event()
         self._ready.set()
@@ -58,15 +60,25 @@ class Forecast:
         if self.reloading and self._situation and (self._reloading is None or self._reloading.done()):
             self._reloading = asyncio.create_task(self._reload())
 
-    async def settled(self, timeout_s: float | None) -> None:
+    async def settled(self, timeout_s: float) -> None:
         with suppress(TimeoutError):
             async with asyncio.timeout(timeout_s):
                 await self._ready.wait()
 
     async def pick(self, intent: Verdict | None) -> Pick | None:
-        await self.settled(None)
-        if intent is None:
-            return await self._planner.without_verdict(self._situation) if self._situation and not self.error else None
+        try:
+            async with asyncio.timeout(_LONGEST_WAIT_S):
+                await self._ready.wait()
+                if intent is None:
+                    return (
+                        await self._planner.without_verdict(self._situation)
+                        if self._situation and not self.error
+                        else None
+                    )
+        except TimeoutError:
+            raise SkipplayError(
+                "still choosing the next track; check that the library's drive answers, then try again"
+            ) from None
         return self.plan.if_skipped if intent is Verdict.SKIPPED else next(iter(self.plan.upcoming), None)
 
     def _restart(self) -> None:

@@ -25,6 +25,11 @@ _POLL_S = 60
 _RESCAN_S = 3600
 _MOST_HINTS = 50
 _LONG_BACKLOG = 300
+_MOST_CRASHES = 3
+
+
+def _what_to_index(settings: Settings) -> object:
+    return settings.recipe, settings.paths, settings.genres, settings.matrix_budget_mib, index_folder(settings)
 
 
 class Indexing:
@@ -35,6 +40,8 @@ class Indexing:
         self._settings, self._changed = settings, changed
         self._seeds: Sequence[Track] = ()
         self._to_scan: set[str] | None = None  # None: no pass is wanted
+        self._interrupted = False
+        self._scanned = asyncio.Event()
         self._hints: dict[str, float] = {}
         self._process: asyncio.subprocess.Process | None = None
         self._runner: asyncio.Task[None] | None = None
@@ -47,10 +54,11 @@ class Indexing:
     def follow(self, roots: tuple[str, ...], settings: Settings, seeds: Sequence[Track] = ()) -> None:
         """`seeds` still need analysing. The indexer resumes where it stopped, so a change simply restarts it."""
         moved = roots != self.roots
-        if moved or seeds or settings.recipe != self._settings.recipe:
+        elsewhere = index_folder(settings) != index_folder(self._settings)
+        if moved or seeds or _what_to_index(settings) != _what_to_index(self._settings):
             self.roots, self._settings, self._seeds = roots, settings, [*self._seeds, *seeds]
             self._interrupt()
-            self.scan(roots if moved else ())
+            self.scan(roots if moved or elsewhere else ())
         if moved:
             if self._watcher:
                 self._watcher.cancel()
@@ -58,6 +66,7 @@ class Indexing:
 
     def scan(self, folders: Sequence[str]) -> None:
         self._to_scan = (self._to_scan or set()) | set(folders)
+        self._scanned.set()
         if not self.active:
             self.progress = self.progress._replace(scanning=bool(folders))
             self._runner = asyncio.create_task(self._run())
@@ -70,24 +79,30 @@ class Indexing:
             await self._process.wait()
 
     def _interrupt(self) -> None:
+        self._interrupted = True
         if self._process:
             with suppress(ProcessLookupError):
                 self._process.kill()
 
     async def _run(self) -> None:
+        crashes = 0
         while self._to_scan is not None:
             only, seeds, self._to_scan, self._seeds = self._to_scan, self._seeds, None, ()
             whole = len(only) > _MOST_HINTS or bool(only and only >= set(self.roots))
             work = Pass(
                 index_folder(self._settings), self._settings, self.roots or None, None if whole else sorted(only), seeds
             )
-            await self._run_process(work)
-            if self._process and self._process.returncode and self._to_scan is not None:  # interrupted
-                self._to_scan, self._seeds = self._to_scan | only, [*seeds, *self._seeds]
+            self._interrupted = False
+            killed = await self._run_process(work) < 0
+            crashes += killed and not self._interrupted
+            if killed and crashes < _MOST_CRASHES:
+                self._to_scan, self._seeds = (self._to_scan or set()) | only, [*seeds, *self._seeds]
+            elif killed:
+                self.error = "the indexer keeps being killed, perhaps for lack of memory; skipplay rescan tries again"
         self.progress = self.progress._replace(scanning=False, left_s=None)
         asyncio.get_running_loop().call_soon(self._changed)
 
-    async def _run_process(self, work: Pass) -> None:
+    async def _run_process(self, work: Pass) -> int:
         pipe = asyncio.subprocess.PIPE
         command = ["-P", "-m", "skipplay.library.service", str(os.getpid())]
         process = self._process = await asyncio.create_subprocess_exec(
@@ -105,6 +120,7 @@ class Indexing:
             else:
                 logging.warning("indexer: %s", complaint := line.decode(errors="replace").rstrip())
         self.error = f"indexing stopped: {complaint}" if await process.wait() > 0 else None
+        return await process.wait()
 
     async def _watch(self, roots: tuple[str, ...]) -> None:
         loop = asyncio.get_running_loop()
@@ -126,7 +142,9 @@ class Indexing:
                 watch = await asyncio.shield(starting)
                 scanned_at = time.monotonic()
                 while await asyncio.to_thread(mounted) == seen:
-                    await asyncio.sleep(_CHECK_S)
+                    with suppress(TimeoutError):  # a scan that finds a drive away must not be missed
+                        await asyncio.wait_for(self._scanned.wait(), _CHECK_S)
+                    self._scanned.clear()
                     if time.monotonic() - scanned_at > (_POLL_S if watch.needs_polling else _RESCAN_S):
                         self.scan(roots)
                         scanned_at = time.monotonic()

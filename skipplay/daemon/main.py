@@ -5,12 +5,14 @@ import importlib
 import logging
 import logging.handlers
 import os
+import secrets
 import signal
 import sys
 import time
 from contextlib import closing
 
 from skipplay import places
+from skipplay.audio import Audio
 from skipplay.config.settings import Settings
 from skipplay.daemon.commands import Commands
 from skipplay.daemon.player import Player
@@ -50,7 +52,7 @@ def run(settings: Settings, *, detached: bool) -> None:
 
 async def _serve(settings: Settings, detached: bool) -> None:
     loop, stopped = asyncio.get_running_loop(), asyncio.Event()
-    player = Player(settings, Store())
+    player = Player(settings, Store(), Audio, time.time, secrets.randbits(32))
 
     async def stop() -> None:
         server.unlink()
@@ -70,7 +72,7 @@ async def _serve(settings: Settings, detached: bool) -> None:
         os.dup2(nowhere, 1)
         os.dup2(nowhere, 2)
     else:
-        await commands.follow_library()
+        await commands.finder.follow_library()
     tasks.add(loop.create_task(_serve_desktop(player, commands)))
     await stopped.wait()
     logging.shutdown()

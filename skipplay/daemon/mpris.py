@@ -7,7 +7,6 @@ import pathlib
 import zlib
 from contextlib import suppress
 from typing import Annotated, Any
-from urllib.parse import unquote, urlsplit
 
 from dbus_fast import AuthError, DBusError, NameFlag, PropertyAccess, RequestNameReply, Variant
 from dbus_fast.aio import MessageBus
@@ -17,6 +16,7 @@ from dbus_fast.service import ServiceInterface, dbus_method, dbus_property, dbus
 from skipplay import places
 from skipplay.daemon.commands import Commands
 from skipplay.daemon.player import Player
+from skipplay.library.m3u import path_of_uri
 from skipplay.library.tags import read_cover
 from skipplay.protocol.commands import Request
 from skipplay.text import printable
@@ -146,7 +146,7 @@ class _Transport(_Interface):
     async def OpenUri(self, Uri: DBusStr) -> None:
         if not Uri.startswith("file://"):
             raise DBusError("org.freedesktop.DBus.Error.NotSupported", "skipplay opens only file:// URIs")
-        await self._run("start", seed=[unquote(urlsplit(Uri).path, errors="surrogateescape")])
+        await self._run("start", seed=[path_of_uri(Uri)])
 
     @dbus_signal()
     def Seeked(self) -> DBusInt64:

@@ -1,7 +1,6 @@
 """Choosing ahead, off the event loop. Nothing here touches the player's state."""
 
 import asyncio
-import secrets
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -43,7 +42,7 @@ class Situation(NamedTuple):
     @property
     def basis(self) -> tuple[object, ...]:
         """While this stays the same, a course can simply be advanced."""
-        return self.station, self.edits, self.settings.measure, self.settings.heuristic
+        return self.station, self.edits, self.settings.measure, self.settings.heuristic, index_folder(self.settings)
 
 
 class Plan(NamedTuple):
@@ -71,18 +70,18 @@ class _Tuned:
         ]
         self.course.advance(closed, current, situation.queue)
         self.seen, self.open_play = max([self.seen, situation.play or 0, *(play.id for play in closed)]), situation.play
-        outlook = (situation.bans, situation.settings, time.localtime()[:3])
+        outlook = (situation.bans, situation.settings, time.localtime(self.course.clock())[:3])
         if outlook != self.outlook:
             self.course.look_around(situation.settings, store)
             self.outlook = outlook
 
 
 class Planner:
-    def __init__(self) -> None:
+    def __init__(self, clock: Callable[[], float], chance: int) -> None:
+        self._clock, self._chance = clock, chance
         self._thinker = ThreadPoolExecutor(1, "planner")
         self._builder = ThreadPoolExecutor(1, "builder")
         self._tuned: _Tuned | None = None
-        self._chance = secrets.randbits(32)
 
     async def plan(self, situation: Situation) -> Plan:
         """Both possible next tracks. Quick, unless the log was edited or the measure changed."""
@@ -126,6 +125,7 @@ class Planner:
                 snapshot.load(index, settings.recipe, or_best=True),
                 settings.heuristic,
                 self._chance + situation.station,
+                self._clock,
             )
             tuned = _Tuned(course, situation.basis)
             tuned.catch_up(store, situation)

@@ -9,11 +9,11 @@ from collections.abc import Callable, Coroutine, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 
+from skipplay.audio import Audio, End, Ended, Moved
 from skipplay.config.settings import Settings
-from skipplay.daemon.audio import Audio, End, Ended, Moved
 from skipplay.daemon.forecast import Forecast
 from skipplay.daemon.indexing import Indexing
-from skipplay.daemon.planner import Situation
+from skipplay.daemon.planner import Planner, Situation
 from skipplay.errors import SkipplayError
 from skipplay.library.track import Track
 from skipplay.radio.plays import Verdict
@@ -26,6 +26,7 @@ _MOST_FAILURES = 5
 _FIRST_FILES_S = 8
 _SAVE_EVERY_S = 15
 _QUEUE_AFTER_S = 0.01  # opening the following file can wait until the listener has had their reply
+_ALL_FAIL = f"{_MOST_FAILURES} tracks in a row could not be played; check the library's drive, then press play"
 _CANNOT_SAVE = "cannot save the station ({}); free some disk space, then press play"
 NOTHING_TO_PLAY = (
     "there is nothing else to play; add music with --library DIR, or see skipplay bans and skipplay failed"
@@ -48,7 +49,9 @@ class Now:
 
 
 class Player:
-    def __init__(self, settings: Settings, store: Store, clock: Callable[[], float] = time.time) -> None:
+    def __init__(
+        self, settings: Settings, store: Store, audio: type[Audio], clock: Callable[[], float], chance: int
+    ) -> None:
         self.settings, self.store, self._clock = settings, store, clock
         self.lock = asyncio.Lock()
         self.listeners: list[Callable[[], None]] = []
@@ -56,11 +59,11 @@ class Player:
         self.now: Now | None = None
         self.queue: tuple[Pick, ...] = ()
         self.trouble: str | None = None
-        self.edits = self.ban_edits = self.seeks = self.unattended = 0
+        self.edits = self.ban_edits = self.seeks = self._unattended = self._cut_short = 0
         self.volume = store.preference("volume", 100)
-        self.audio = Audio(self._on_audio, output=settings.audio_output, replaygain=settings.replaygain)
+        self.audio = audio(self._on_audio, output=settings.audio_output, replaygain=settings.replaygain)
         self.audio.set_volume(self.volume)
-        self.forecast = Forecast(self._on_plan)
+        self.forecast = Forecast(Planner(clock, chance), self._on_plan)
         self.indexing = Indexing(settings, self._on_index)
         self._news = asyncio.Event()
         self._tasks: set[asyncio.Task[None]] = set()
@@ -69,6 +72,10 @@ class Player:
         self._news.set()
         for listener in self.listeners:
             listener()
+
+    def attend(self) -> None:
+        """Somebody is there."""
+        self._unattended = self._cut_short = 0
 
     def current(self) -> Now:
         if self.now is None:
@@ -116,13 +123,15 @@ class Player:
             self._save()
         self.queue = ()
         self.replan(edited=True)
-        if self.now is None or not await self._load():
+        if self.now is None or self.store.is_banned(self.now.track) or not await self._load():
             await self.move_on(None)
 
     async def move_on(
         self, intent: Verdict | None, *, ended: bool = False, ban: Callable[[int], None] | None = None
     ) -> None:
         """Give the current track its verdict, and play what follows. `ban` stores a ban along with it."""
+        if self.now and self.now.entry is None and not ban:
+            intent = None  # it never sounded
         if intent is Verdict.SKIPPED and not ban and self.current().heard_enough:
             intent = Verdict.ACCEPTED
         for _ in range(_MOST_FAILURES):
@@ -137,7 +146,7 @@ class Player:
             with self._changing():
                 verdict = now and not ban and self.store.standing(now.play).verdict_for(intent)
                 if now and verdict:
-                    self.store.judge(now.play, verdict, attended=self.unattended <= UNATTENDED_AFTER)
+                    self.store.judge(now.play, verdict, attended=self._unattended <= UNATTENDED_AFTER)
                 self._begin(pick)
             if pick is None:
                 self.audio.stop()
@@ -149,7 +158,7 @@ class Player:
             if follower or await self._load():
                 return
             intent, ended, ban = None, False, None
-        self._halt(f"{_MOST_FAILURES} tracks in a row could not be played; check the library's drive, then press play")
+        self._halt(_ALL_FAIL)
 
     async def play_now(self, pick: Pick) -> None:
         """The track that it interrupts gets no verdict."""
@@ -158,6 +167,21 @@ class Player:
             self.station = self.station or self.store.new_station(None, self._clock())
             self._begin(pick)
         self._take(loaded)
+
+    def love(self) -> None:
+        with self.store.db:
+            self.store.judge(self.current().play, Verdict.LOVED)
+        self.replan()
+
+    def ban_elsewhere(self, artist: str) -> None:
+        """An artist who is not playing."""
+        with self.store.db:
+            self.store.ban(None, artist)
+        self.replan(bans=True)
+
+    def set_queue(self, queue: tuple[Pick, ...]) -> None:
+        self.queue = queue
+        self.replan()
 
     async def undo(self, locate: Callable[[Track], Track]) -> None:
         last = None if self.station is None else self.store.last_judged(self.station)
@@ -231,7 +255,9 @@ class Player:
         self.audio.close()
 
     async def _pick(self, intent: Verdict | None) -> Pick | None:
-        """On a first run, wait a moment for the scan to find any file at all."""
+        """With nothing to play, wait a moment for a scan: this may be a first run, or the index may be behind."""
+        if not await self.forecast.pick(intent) and not self.indexing.active:
+            self.indexing.scan(self.indexing.roots)
         deadline = time.monotonic() + _FIRST_FILES_S
         while True:
             pick = await self.forecast.pick(intent)
@@ -349,7 +375,11 @@ class Player:
             return
         # mpv reports a file that was cut short as ending normally.
         finished = event.how is End.FINISHED and now.position_s >= HEARD_ENOUGH * (now.track.duration_s or 0) - 1.5
-        self.unattended += 1
+        self._unattended += 1
+        self._cut_short = 0 if finished or now.heard_s > _SAVE_EVERY_S else self._cut_short + 1
+        if self._cut_short >= _MOST_FAILURES:
+            self._halt(_ALL_FAIL)
+            return
         if not finished:
             self.now = replace(now, entry=None)
         await self.move_on(Verdict.ACCEPTED if finished else None, ended=True)
@@ -366,7 +396,9 @@ class Player:
                     await work
                 except sqlite3.Error as error:
                     self._halt(_CANNOT_SAVE.format(error))
-                self.changed()
+                except SkipplayError as error:
+                    self._halt(str(error))
+            self.changed()
 
         task = asyncio.create_task(locked())
         self._tasks.add(task)

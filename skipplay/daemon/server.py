@@ -4,6 +4,7 @@ import asyncio
 import json
 import logging
 import os
+import select
 from contextlib import suppress
 from typing import Any
 
@@ -69,7 +70,7 @@ class Server:
                 await self._refuse(reader, writer, f"a request is at most {LONGEST_REQUEST} bytes; send a shorter one")
                 return
             if not line:
-                if writer in self._subscribers:  # `echo subscribe | socat` closes only its own side
+                if writer in self._subscribers and not _hung_up(writer):  # `echo subscribe | socat` still reads
                     await writer.wait_closed()
                 return
             if not line.strip():
@@ -109,6 +110,12 @@ class Server:
                 writer.transport.abort()
             elif not writer.is_closing():
                 writer.write(line)
+
+
+def _hung_up(writer: asyncio.StreamWriter) -> bool:
+    poll = select.poll()
+    poll.register(writer.get_extra_info("socket"), select.POLLHUP)
+    return bool(poll.poll(0))
 
 
 def _line(message: dict[str, Any]) -> bytes:

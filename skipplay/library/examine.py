@@ -13,7 +13,7 @@ from skipplay.analysis.features import extract
 from skipplay.analysis.formats import Unusable
 from skipplay.analysis.identity import identify, track_id
 from skipplay.library import names, scan
-from skipplay.library.ledger import Analysed, Failed, Job
+from skipplay.library.ledger import A_DAY_S, Analysed, Failed, Job
 from skipplay.library.tags import read_tags
 
 
@@ -35,7 +35,7 @@ class Examiner:
         except OSError as error:
             return Failed(f"cannot be read: {error.strerror}", retry_in_s=0)
         except Exception as error:  # per file: whatever one does to a decoder, the others go on
-            return Failed(f"cannot be decoded: {error}")
+            return Failed(f"cannot be decoded: {error}", retry_in_s=A_DAY_S)
         return result
 
     def _examine(self, job: Job) -> Analysed:

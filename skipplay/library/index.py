@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 from skipplay import database, places
 from skipplay.config.settings import Settings
 from skipplay.library import names
-from skipplay.library.schema import MIGRATIONS, State
+from skipplay.library.schema import ANALYSED, FAILED, MIGRATIONS, PENDING
 from skipplay.library.track import Place, Tags, Track
 from skipplay.text import folded, nearest
 
 IN_LIBRARY = "away = 0 AND excluded = 0 AND loose = 0"
-PLAYABLE = f"{IN_LIBRARY} AND state != {State.FAILED:d}"
+PLAYABLE = f"{IN_LIBRARY} AND state != {FAILED}"
 _TRACKS = """
     SELECT path, relative, name, start_s, end_s, track, tags, seconds
     FROM files JOIN folders ON folders.id = folder LEFT JOIN tracks ON tracks.id = track
@@ -73,8 +73,8 @@ class Index:
 
     def counts(self) -> Counts:
         query = "SELECT count(*) FROM files WHERE away = 0 AND excluded = ? AND loose = 0"
-        states = (State.ANALYSED, State.FAILED, State.PENDING)
-        each = [f"({query.replace('?', '0')} AND state = {state:d})" for state in states]
+        states = (ANALYSED, FAILED, PENDING)
+        each = [f"({query.replace('?', '0')} AND state = {state})" for state in states]
         analysed, failed, pending, excluded = self.db.execute(f"SELECT {', '.join(each)}, ({query})", [1]).fetchone()
         return Counts(analysed + failed + pending + excluded, analysed, failed, excluded, pending)
 
@@ -86,14 +86,14 @@ class Index:
         rows = self.db.execute(
             f"""SELECT path, name, reason FROM files JOIN folders ON folders.id = folder
                 WHERE {IN_LIBRARY} AND state = ? ORDER BY path, name LIMIT ?""",
-            [State.FAILED, limit],
+            [FAILED, limit],
         )
         return [(relative_path(path, name), reason) for path, name, reason in rows]
 
     def failure(self, path: str) -> str | None:
         row = self.db.execute(
             "SELECT reason FROM files JOIN folders ON folders.id = folder WHERE path = ? AND name = ? AND state = ?",
-            [*os.path.split(os.fsencode(path)), State.FAILED],
+            [*os.path.split(os.fsencode(path)), FAILED],
         ).fetchone()
         return row[0] if row else None
 
@@ -127,7 +127,9 @@ class Index:
     def unanalysed(self, count: int) -> list[Track]:
         """The files that the indexer will reach last, so that they stay the same while it works."""
         return list(
-            self._tracks(f"WHERE {IN_LIBRARY} AND state = 0 AND track IS NULL ORDER BY turn DESC LIMIT ?", [count])
+            self._tracks(
+                f"WHERE {IN_LIBRARY} AND state = {PENDING} AND track IS NULL ORDER BY turn DESC LIMIT ?", [count]
+            )
         )
 
     def search(self, query: str, count: int) -> list[Track]:
@@ -135,14 +137,14 @@ class Index:
         words = sorted(set(folded(query).split()), key=len, reverse=True)[:12]
         if not words:
             return []
-        rows = self.db.execute(
-            f"""SELECT file, text FROM words CROSS JOIN files ON files.id = file
-                WHERE {" AND ".join(["instr(text, ?)"] * len(words))} AND {PLAYABLE} LIMIT {_RANKED}""",
-            words,
-        ).fetchall()
+        query = f"""SELECT file, text FROM words CROSS JOIN files ON files.id = file
+                    WHERE {" AND ".join(["instr(text, ?)"] * len(words))} AND {PLAYABLE} LIMIT {_RANKED}"""
+        rows = set(self.db.execute(query, words))
+        if len(rows) == _RANKED:  # too many to rank, so make sure that "One" is not lost among those with "Alone"
+            rows.update(self.db.execute(query, [f" {word} " for word in words]))
 
         def rank(row: tuple[int, str]) -> tuple[int, int, str]:
-            name, album, _ = (f" {line} " for line in row[1].split("\n"))
+            name, album, _ = row[1].split("\n")
             hits = [
                 (f" {word} " in text) + (f" {word}" in text) + (word in text)
                 for word in words

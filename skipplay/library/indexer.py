@@ -16,6 +16,7 @@ from skipplay.library import manifest, scan
 from skipplay.library.exclusions import Exclusions
 from skipplay.library.index import Counts, Index, reading
 from skipplay.library.ledger import Ledger, writing
+from skipplay.library.schema import PENDING
 from skipplay.library.track import Tags, Track
 from skipplay.processes import Lock, cores
 from skipplay.similarity.measures import G1C_PLUS
@@ -53,7 +54,7 @@ class Pass:
     roots: Sequence[str] | None  # None: no scan
     only: Sequence[str] | None = None  # scan just these folders
     seeds: Sequence[Track] = ()  # analysed first, in the library or not
-    seeds_only: bool = False
+    seeds_only: bool = False  # leave the rest of the library unanalysed
     forget_missing: bool = False
     # For an evaluation: always fit at the end, and learn nothing from paths, which may name the genre.
     blind: bool = False
@@ -68,7 +69,7 @@ class Pass:
             while not lock.acquire():
                 with reading(self.folder) as index:
                     report(progress_of(index))
-                    if self.seeds_only and _seeds_are_published(index):
+                    if self.seeds and self.seeds_only and _seeds_are_published(index):
                         return index.counts()
                 time.sleep(_TICK_S)
             try:
@@ -95,7 +96,7 @@ class Pass:
 
 
 def _seeds_are_published(index: Index) -> bool:
-    query = "SELECT max(state = 0), max(slot) FROM files LEFT JOIN tracks ON tracks.id = track WHERE loose"
+    query = f"SELECT max(state = {PENDING}), max(slot) FROM files LEFT JOIN tracks ON tracks.id = track WHERE loose"
     pending, last_slot = index.db.execute(query).fetchone()
     catalog = manifest.listed(index).get(manifest.CATALOG)
     return not pending and (last_slot is None or bool(catalog and catalog.rows > last_slot))

@@ -14,9 +14,11 @@ from skipplay.analysis.features import FEATURES
 from skipplay.library import cue, names, scan
 from skipplay.library.exclusions import Exclusions
 from skipplay.library.index import IN_LIBRARY, Index, index_file, relative_path, tags_from_json
-from skipplay.library.schema import MIGRATIONS, State
+from skipplay.library.schema import ANALYSED, FAILED, MIGRATIONS, PENDING
 from skipplay.library.track import Place, Tags
 from skipplay.text import folded, printable
+
+A_DAY_S = 86400  # until another try, when the machine may be at fault and not the file
 
 
 class Job(NamedTuple):
@@ -87,7 +89,10 @@ class Ledger(Index):
 
     def prepare(self, kinds: Sequence[str]) -> None:
         """Bring the to-do list in line with the settings, which may have changed since the last pass."""
-        self.db.execute(f"UPDATE files SET state = 0 WHERE {IN_LIBRARY} AND state = 2 AND retry_at <= ?", [time.time()])
+        self.db.execute(
+            f"UPDATE files SET state = {PENDING} WHERE {IN_LIBRARY} AND state = {FAILED} AND retry_at <= ?",
+            [time.time()],
+        )
         wanted = {kind: FEATURES[kind].version for kind in kinds}
         if self.meta("kinds") != wanted:
             for kind, version in wanted.items():
@@ -96,7 +101,7 @@ class Ledger(Index):
             self.db.execute(
                 f"""UPDATE files SET state = ? = (
                         SELECT count(*) FROM features WHERE features.track = files.track AND kind IN ({_marks(kinds)})
-                    ) WHERE track IS NOT NULL AND state != 2 AND read_stamp = stamp""",
+                    ) WHERE track IS NOT NULL AND state != {FAILED} AND read_stamp = stamp""",
                 [len(kinds), *kinds],
             )
             self.set_meta("kinds", wanted)
@@ -125,9 +130,9 @@ class Ledger(Index):
     def next_job(self, busy: Collection[int], *, seeds_only: bool = False) -> Job | None:
         for loose in (1,) if seeds_only else (1, 0):
             rows = self.db.execute(
-                """SELECT files.id, path, relative, name, start_s, end_s, stamp, cue
+                f"""SELECT files.id, path, relative, name, start_s, end_s, stamp, cue
                    FROM files JOIN folders ON folders.id = folder
-                   WHERE away = 0 AND excluded = 0 AND loose = ? AND state = 0 ORDER BY turn LIMIT ?""",
+                   WHERE away = 0 AND excluded = 0 AND loose = ? AND state = {PENDING} ORDER BY turn LIMIT ?""",
                 [loose, len(busy) + 1],
             ).fetchall()
             for file, path, relative, name, start_s, end_s, stamp, sheet in rows:
@@ -138,14 +143,16 @@ class Ledger(Index):
 
     def record_result(self, job: Job, result: Analysed | Failed) -> None:
         """A file that changed while it was read stays pending."""
-        self.set_meta("changed", True)
         if isinstance(result, Failed):
             retry_at = None if result.retry_in_s is None else time.time() + result.retry_in_s
-            self.db.execute(
-                "UPDATE files SET state = 2, reason = ?, retry_at = ? WHERE id = ? AND stamp = ?",
-                [printable(result.reason), retry_at, job.file, job.stamp],
-            )
+            was_playable = self.db.execute(
+                "UPDATE files SET state = ?, reason = ?, retry_at = ? WHERE id = ? AND stamp = ? RETURNING track",
+                [FAILED, printable(result.reason), retry_at, job.file, job.stamp],
+            ).fetchall()
+            if any(track for (track,) in was_playable):
+                self.set_meta("changed", True)
             return
+        self.set_meta("changed", True)
         if result.seconds is not None:
             self.db.execute(
                 "INSERT OR IGNORE INTO tracks VALUES (?, ?, ?)", [self.size(), result.track, result.seconds]
@@ -157,23 +164,23 @@ class Ledger(Index):
         tags = result.tags
         excluded = not job.is_seed and self._exclusions.match(job.place.path, job.relative, tags)
         self.db.execute(
-            """UPDATE files SET state = 1, read_stamp = stamp, track = ?, tags = ?, keys = ?, excluded = ?
+            f"""UPDATE files SET state = {ANALYSED}, read_stamp = stamp, track = ?, tags = ?, keys = ?, excluded = ?
                WHERE id = ? AND stamp = ?""",
             [result.track, json.dumps(tags), names.packed_keys(tags, job.relative), excluded, job.file, job.stamp],
         )
         self._record_words(job.file, job.relative, tags)
 
-    def forget_missing(self) -> int:
-        """Drop the files that are away, and the tracks that then lie nowhere. Returns how many files."""
-        count = self.db.execute("DELETE FROM files WHERE away").rowcount
-        self.db.execute("DELETE FROM tracks WHERE id NOT IN (SELECT track FROM files WHERE track IS NOT NULL)")
+    def forget_missing(self) -> None:
+        """Drop the files that are away, and the tracks that then lie nowhere."""
+        away = self.db.execute("DELETE FROM files WHERE away")
+        orphans = self.db.execute("DELETE FROM tracks WHERE id NOT IN (SELECT track FROM files WHERE track NOT NULL)")
+        if not away.rowcount + orphans.rowcount:
+            return
         self.db.execute("DELETE FROM features WHERE track NOT IN (SELECT id FROM tracks)")
         slots = self.db.execute("SELECT slot FROM tracks ORDER BY slot").fetchall()
         moved = [(new, old) for new, (old,) in enumerate(slots) if new != old]
         self.db.executemany("UPDATE tracks SET slot = ? WHERE slot = ?", moved)
-        if count:
-            self.set_meta("manifest", None)
-        return count
+        self.set_meta("manifest", None)
 
     def _folder_id(self, root: str, relative: str, path: str) -> int:
         encoded = [os.fsencode(name) for name in (root, relative, path)]
@@ -194,7 +201,7 @@ class Ledger(Index):
             return
         (path,) = self.db.execute("SELECT path FROM folders WHERE id = ?", [folder]).fetchone()
         excluded = not loose and self._exclusions.match(relative_path(path, name), relative, Tags())
-        state = State.FAILED if failure else State.PENDING
+        state = FAILED if failure else PENDING
         # A changed file keeps its track until it has been read again, so retagging never interrupts it.
         ((file, track),) = self.db.execute(
             """INSERT INTO files (folder, name, start_s, end_s, stamp, turn, loose, excluded, cue, state, reason)
@@ -222,7 +229,7 @@ class Ledger(Index):
     def _record_words(self, file: int, relative: str, tags: Tags) -> None:
         """Three lines: the track's name, its album, and what else its path says."""
         path = os.path.splitext(relative)[0]
-        text = folded(" ".join([*tags.artists, tags.title or os.path.basename(path)])) + "\n" + folded(tags.album)
+        text = f" {folded(' '.join([*tags.artists, tags.title or os.path.basename(path)]))} \n {folded(tags.album)} "
         rest = " ".join(word for word in folded(path.replace("/", " ")).split() if word not in text)
         self.db.execute("INSERT OR REPLACE INTO words VALUES (?, ?)", [file, f"{text}\n{rest}"])
 

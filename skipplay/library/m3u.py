@@ -1,8 +1,9 @@
 """Reading and writing M3U playlists."""
 
 import os
+import re
 from collections.abc import Iterable
-from urllib.parse import quote, unquote, urlsplit
+from urllib.parse import quote, unquote
 
 from skipplay.errors import SkipplayError
 from skipplay.library.track import Track
@@ -21,7 +22,7 @@ def read(path: str) -> list[str]:
         if len(entry) > 1 and entry[0] == entry[-1] == '"':
             entry = entry[1:-1]
         if entry.lower().startswith("file:"):
-            entry = unquote(urlsplit(entry, allow_fragments=False).path, errors="surrogateescape")
+            entry = path_of_uri(entry)
         spellings = (entry, entry.replace("\\", "/"))
         places = [os.path.join(os.path.dirname(os.path.abspath(path)), each) for each in spellings]
         found = next(filter(os.path.isfile, places), None)
@@ -31,6 +32,11 @@ def read(path: str) -> list[str]:
     if not paths:
         raise SkipplayError(f"{path} lists no files; choose another seed")
     return paths
+
+
+def path_of_uri(uri: str) -> str:
+    """Of a file: URI. A "?" or "#" in one is nearly always part of the name, so `urlsplit` would cut it short."""
+    return unquote(re.sub(r"(?i)^file:(//[^/]*)?", "", uri), errors="surrogateescape")
 
 
 def write(tracks: Iterable[Track]) -> bytes:

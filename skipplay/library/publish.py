@@ -2,6 +2,7 @@
 
 import math
 import os
+import shutil
 import sys
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -15,6 +16,7 @@ from skipplay.library import manifest as manifests
 from skipplay.library.index import PLAYABLE
 from skipplay.library.ledger import Ledger
 from skipplay.library.manifest import CATALOG, EMBEDDING, FIT, MATRIX, Entry, new_file
+from skipplay.library.schema import PENDING
 from skipplay.library.tables import RECORD, FileTable, append, load_fit, save_fit, stored_features
 from skipplay.similarity import learned, matrix
 from skipplay.similarity.measures import G1C
@@ -80,9 +82,9 @@ class Publisher:
             self._manifest.pop(MATRIX if kind in G1C.weights else "", None)
             entry = None
         start, holes = entry.rows if entry else 0, list[int]()
-        coming = """EXISTS (
+        coming = f"""EXISTS (
             SELECT 1 FROM files INDEXED BY files_by_track
-            WHERE track = tracks.id AND state = 0 AND NOT away AND NOT excluded
+            WHERE track = tracks.id AND state = {PENDING} AND NOT away AND NOT excluded
         )"""
         lacking = db.execute(
             f"SELECT slot, {coming} FROM tracks WHERE slot >= ? AND NOT {has} ORDER BY slot", [start, kind]
@@ -121,7 +123,7 @@ class Publisher:
             sample = _sample(records, np.setdiff1d(np.arange(stop), holes))
             if not len(sample):
                 return
-            fit = learned.fit(sample, stored_features(self._ledger, "texture", sample), BLOCKS, groups[sample])
+            fit = learned.fit(sample, stored_features(self._ledger, "texture", sample), BLOCKS, groups[sample], stop)
             self._manifest[FIT] = save_fit(self._folder, fit, stop)
         elif start < stop:
             fit = load_fit(self._folder, fitted)
@@ -143,6 +145,8 @@ class Publisher:
             file, filled = entry.file, entry.rows
         else:
             file, filled, capacity = new_file(MATRIX), 0, min(largest, len(g1c) * 5 // 4 + 64)
+            if shutil.disk_usage(self._folder).free < 2 * 4 * capacity**2:  # verdicts need the room more
+                return
         path = os.path.join(self._folder, file)
         with open(os.open(path, os.O_RDWR | os.O_CREAT, 0o600), "r+b") as out:
             out.truncate(4 * capacity**2)

@@ -43,15 +43,19 @@ def walk(roots: Sequence[str], only: Sequence[str] | None = None) -> Iterator[Fo
     """Every readable folder once, even if it is empty. Links are followed only where they leave the roots."""
     real_roots = [os.path.realpath(root) for root in roots]
     entered: set[tuple[int, int]] = set()
-    link_targets: list[str] = []
+    linked_folders: list[str] = []
+    linked_files: set[str] = set()
 
-    def leads_somewhere_new(link: str) -> bool:
+    def leads_somewhere_new(link: os.DirEntry[str]) -> bool:
         target = os.path.realpath(link)
-        if any(is_within(target, known) for known in (*real_roots, *link_targets)):
+        # What lies in a hidden folder, as with git-annex, can be reached only by its link.
+        if any(
+            is_within(target, known) and "/." not in target[len(known) :] for known in (*real_roots, *linked_folders)
+        ):
             return False
-        if any(is_within(root, target) for root in real_roots):
+        if target in linked_files or any(is_within(root, target) for root in real_roots):
             return False
-        link_targets.append(target)
+        (linked_folders.append if link.is_dir() else linked_files.add)(target)
         return True
 
     # Outer roots first, so that a root inside another adds only what the outer walk passes over.
@@ -74,7 +78,7 @@ def walk(roots: Sequence[str], only: Sequence[str] | None = None) -> Iterator[Fo
             for name in sorted(entries):
                 entry = entries[name]
                 try:
-                    if name[0] == "." or (entry.is_symlink() and not leads_somewhere_new(entry.path)):
+                    if name[0] == "." or (entry.is_symlink() and not leads_somewhere_new(entry)):
                         continue
                     if entry.is_file():
                         if name.rpartition(".")[2].lower() in _WANTED and "." in name:

@@ -1,13 +1,6 @@
 """The index's tables. All of it can be computed again from the music."""
 
-from enum import IntEnum
-
-
-class State(IntEnum):
-    PENDING = 0
-    ANALYSED = 1
-    FAILED = 2
-
+PENDING, ANALYSED, FAILED = range(3)  # a file's state
 
 MIGRATIONS = [
     """

@@ -18,8 +18,8 @@ class NoMatch(SkipplayError):
     """Words that may yet match, once more of the library is indexed."""
 
 
-def resolve(index: Index, seeds: Sequence[str], cwd: str) -> list[Track]:
-    tracks = [track for seed in seeds for track in _resolve(index, seed, cwd)]
+def resolve(index: Index, seeds: Sequence[str], cwd: str, most: int = MOST_FROM_ONE) -> list[Track]:
+    tracks = [track for seed in seeds for track in _resolve(index, seed, cwd, most)]
     return list({track.id or track.place: track for track in tracks}.values())
 
 
@@ -39,7 +39,7 @@ def tracks_in(index: Index, path: str) -> list[Track]:
     ]
 
 
-def _resolve(index: Index, seed: str, cwd: str) -> list[Track]:
+def _resolve(index: Index, seed: str, cwd: str, most: int) -> list[Track]:
     if not seed.strip() or "\0" in seed:
         raise SkipplayError("the seed is empty; give a file, a folder, a playlist or some words")
     path = os.path.normpath(os.path.join(cwd, os.path.expanduser(seed)))
@@ -57,7 +57,7 @@ def _resolve(index: Index, seed: str, cwd: str) -> list[Track]:
         raise SkipplayError(f"there is no file {path}; check its name, or give some words to search for")
     else:
         return [_best_match(index, seed)]
-    return _sampled([track for file in _sampled(files) for track in tracks_in(index, file)])
+    return _sampled([track for file in _sampled(files, most) for track in tracks_in(index, file)], most)
 
 
 def _looks_like_a_path(seed: str) -> bool:
@@ -85,7 +85,5 @@ def _best_match(index: Index, words: str) -> Track:
     raise NoMatch(f"no file is called {words} and nothing in the library matches; {hint}")
 
 
-def _sampled(items: list[T]) -> list[T]:
-    return (
-        items if len(items) <= MOST_FROM_ONE else [items[n * len(items) // MOST_FROM_ONE] for n in range(MOST_FROM_ONE)]
-    )
+def _sampled(items: list[T], most: int) -> list[T]:
+    return items if len(items) <= most else [items[n * len(items) // most] for n in range(most)]

@@ -41,7 +41,7 @@ class Watch(events.FileSystemEventHandler):
     """Calls `changed(folder)` on a thread of its own. Starting walks the roots, so it may be slow."""
 
     def __init__(self, roots: Sequence[str], changed: Callable[[str], object]) -> None:
-        self._roots, self._changed = roots, changed
+        self._roots, self._changed = {os.path.realpath(root): root for root in roots}, changed
         self._blind = any(map(on_network, roots))
         self._complaints = _Complaints()
         logging.getLogger("watchdog").addHandler(self._complaints)
@@ -49,7 +49,9 @@ class Watch(events.FileSystemEventHandler):
         self._observer.start()
         for root in filter(os.path.isdir, roots):
             try:
-                self._observer.schedule(self, root, recursive=True, event_filter=_CHANGES)
+                self._observer.schedule(self, os.path.realpath(root), recursive=True, event_filter=_CHANGES)
+                with os.scandir(root) as entries:  # no event comes from behind a link
+                    self._blind |= any(entry.is_symlink() and entry.is_dir() for entry in entries)
             except OSError as error:
                 logging.warning("cannot watch %s (%s); polling instead", root, error)
                 self._blind = True
@@ -60,10 +62,13 @@ class Watch(events.FileSystemEventHandler):
 
     def on_any_event(self, event: events.FileSystemEvent) -> None:
         if isinstance(event, events.EventsLostEvent):
-            for root in self._roots:
+            for root in self._roots.values():
                 self._changed(root)
             return
-        for path in filter(None, map(os.fsdecode, (event.src_path, event.dest_path))):
+        touched = map(os.fsdecode, (event.src_path, event.dest_path))
+        for path in [
+            root + at[len(real) :] for at in touched for real, root in self._roots.items() if is_within(at, real)
+        ]:
             if event.is_directory:
                 self._changed(path)
             elif is_audio(path) or path.lower().endswith((".cue", "/.nomedia")):

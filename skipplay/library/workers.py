@@ -12,11 +12,10 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 
-from skipplay.library.ledger import Analysed, Failed, Job
+from skipplay.library.ledger import A_DAY_S, Analysed, Failed, Job
 from skipplay.processes import run_in_background_of
 
 DEADLINE_S = 60
-_A_DAY_S = 86400  # a stall or a kill may be the machine's doing and not the file's
 
 Work = Callable[[Job], Analysed | Failed]
 
@@ -27,6 +26,7 @@ class _Worker:
     pipe: Connection
     job: Job | None = None
     due: float = 0
+    cpu_when_due_s: float = 0
 
 
 class Workers:
@@ -46,7 +46,7 @@ class Workers:
         for idle in [worker for worker in self._workers if not worker.job and not worker.process.is_alive()]:
             self._end(idle)
         worker = next((worker for worker in self._workers if not worker.job), None) or self._start()
-        worker.job, worker.due = job, time.monotonic() + self._deadline_s
+        worker.job, worker.due, worker.cpu_when_due_s = job, time.monotonic() + self._deadline_s, 0
         with suppress(OSError):  # it died just now, which `results` will report
             worker.pipe.send(job)
 
@@ -63,14 +63,25 @@ class Workers:
                     killed = self._end(worker) in (-signal.SIGKILL, -signal.SIGTERM)
                     reason = "its worker was killed" if killed else "it crashed the decoder"
                     results.append((job, Failed(reason, 0 if killed else None)))
-            elif time.monotonic() > worker.due:
+            elif time.monotonic() > worker.due and not self._only_starved(worker):
                 self._end(worker)
-                results.append((job, Failed(f"reading it took over {self._deadline_s:g} s", _A_DAY_S)))
+                results.append((job, Failed(f"reading it took over {self._deadline_s:g} s", A_DAY_S)))
         return results
 
     def close(self) -> None:
         for worker in list(self._workers):
             self._end(worker)
+
+    def _only_starved(self, worker: _Worker) -> bool:
+        """On a busy machine, a worker of the lowest priority may simply not have had its turn."""
+        import psutil
+
+        with suppress(psutil.Error):
+            process = psutil.Process(worker.process.pid)
+            used_s = sum(process.cpu_times()[:2])
+            worker.cpu_when_due_s = worker.cpu_when_due_s or used_s
+            return process.status() == psutil.STATUS_RUNNING and used_s - worker.cpu_when_due_s < self._deadline_s / 4
+        return False
 
     def _start(self) -> _Worker:
         # Forking shares the imports, which cost as much as five tracks. Only on Linux is it safe.

@@ -65,7 +65,8 @@ class Adaptive:
         for play in [play for play in plays if play.played][-200:]:
             fatigue = fatigue * FATIGUE_AGEING + self.catalog.by_artists(self.catalog.artists[:, play.track])
         state = replace(self, fatigue=fatigue)
-        latest = {play.track: play for play in plays if play.verdict}
+        said = {play.track: play for play in plays if play.verdict and _kind(play) != "unattended"}
+        latest = {play.track: play for play in plays if play.verdict} | said
         voting = _remembered([(_kind(play), play) for play in plays if latest.get(play.track) is play])
         for batch in batches(np.arange(len(voting)), len(self.catalog)):
             rows = self.distances.rows(np.array([voting[at].track for at in batch]))
@@ -115,7 +116,7 @@ class Adaptive:
     def _with_vote(self, play: Play, closeness: Floats) -> Self:
         kind = _kind(play)
         votes, state = [vote for vote in self.votes if vote.track != play.track], self
-        if kind == "unattended" and len(votes) < len(self.votes):
+        if kind == "unattended" and any(vote.track == play.track and vote.kind != kind for vote in self.votes):
             return self  # what the listener said of this track stands
         if kind == "skipped":
             expected = min(0.9, (self.accepts + 0.5) / (self.trials + 1.5))

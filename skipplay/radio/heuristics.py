@@ -29,13 +29,27 @@ class Nearest(NamedTuple):
         members = frozenset(tracks)
         if members == self.members:
             return self
-        base = self if self.members <= members else self.empty(len(distances))
+        base = self if self.members <= members else self._without(self.members - members, distances)
         distance, member = base.distance.copy(), base.member.copy()
         for batch in batches(np.array(sorted(members - base.members), int), len(distances)):
             for track, row in zip(batch, distances.rows(batch), strict=True):
                 member[row < distance] = track
                 np.minimum(distance, row, out=distance)
         return Nearest(members, distance, member)
+
+    def _without(self, leaving: frozenset[int], distances: Distances) -> "Nearest":
+        """Reads the rows of the tracks that lose their nearest member, unless starting afresh reads fewer."""
+        staying, bereft = (
+            np.array(sorted(self.members - leaving), int),
+            np.flatnonzero(np.isin(self.member, list(leaving))),
+        )
+        if len(bereft) >= len(staying):
+            return self.empty(len(distances))
+        distance, member = self.distance.copy(), self.member.copy()
+        for batch in batches(bereft, len(distances)):
+            rows = distances.rows(batch)[:, staying]
+            distance[batch], member[batch] = rows.min(axis=1), staying[rows.argmin(axis=1)]
+        return Nearest(self.members - leaving, distance, member)
 
 
 @dataclass(frozen=True)

@@ -11,14 +11,14 @@ from skipplay.arrays import Floats, Ints
 from skipplay.similarity.distances import Block
 from skipplay.similarity.embedding import DIMENSIONS, Projection, fit_projection, unit
 
-WIDTH = DIMENSIONS + 3  # the point, its hub scale, and its G1C distances' mean and spread
+WIDTH = DIMENSIONS + 4  # the point, its hub scale, its shortlist's reach, and its G1C distances' mean and spread
 _LANDMARKS = 1500
 _G1C_LANDMARKS = 256
 _NEIGHBOURS = 10
 _PULL_NEIGHBOURS = 20
 _PULL = 0.5
 _LOCAL_SCALING = 0.35
-# G1C reads 3 kB a track, so it is asked only about the tracks that the embedding finds nearest.
+# G1C reads 3 kB a track, so it is asked only about roughly this many tracks that the embedding finds nearest.
 _SHORTLIST = 384
 _G1C_SAY = 0.06
 _FLOOR = 0.01  # so that G1C still orders tracks that the embedding cannot tell apart
@@ -30,23 +30,26 @@ class Fit(NamedTuple):
     groups: Ints
     points: Floats
     pulled: Floats
+    library_size: Ints
 
     def rows(self, ids: Ints, textures: Floats, groups: Ints, g1c: Block) -> Floats:
         """Tracks x WIDTH."""
         points = _pulled(self.projection(textures), ids, groups, self)
         distances = 1 - points @ self.pulled.T
         distances[ids[:, None] == self.ids] = 1
-        count = min(_NEIGHBOURS, len(self.ids))
-        radius = np.partition(distances, count - 1)[:, :count].mean(axis=1).clip(0.05)
+        distances.sort()
+        radius = distances[:, :_NEIGHBOURS].mean(axis=1).clip(0.05)
+        rank = max(1, _SHORTLIST * len(self.ids) // int(self.library_size))
+        reach = distances[:, rank] + _FLOOR if rank < len(self.ids) else np.full(len(ids), 9)
         sample = g1c.between(ids, self.ids[:_G1C_LANDMARKS])
-        return np.column_stack([points, radius**-_LOCAL_SCALING, sample.mean(axis=1), sample.std(axis=1) + 1e-3])
+        return np.column_stack([points, radius**-_LOCAL_SCALING, reach, sample.mean(axis=1), sample.std(axis=1) + 1e-3])
 
 
-def fit(ids: Ints, textures: Floats, blocks: tuple[int, ...], groups: Ints) -> Fit:
+def fit(ids: Ints, textures: Floats, blocks: tuple[int, ...], groups: Ints, library_size: int) -> Fit:
     projection = fit_projection(textures, blocks, groups)
     picked = np.random.default_rng(0).permutation(len(ids))[:_LANDMARKS]
     points = projection(textures[picked])
-    plain = Fit(projection, ids[picked], groups[picked], points, points)
+    plain = Fit(projection, ids[picked], groups[picked], points, points, np.array(library_size))
     return plain._replace(pulled=_pulled(points, plain.ids, plain.groups, plain))
 
 
@@ -64,7 +67,7 @@ def _pulled(points: Floats, ids: Ints, groups: Ints, landmarks: Fit) -> Floats:
 class Learned:
     def __init__(self, table: Floats, g1c: Block, fitted_on: int) -> None:
         self._table = table
-        self._scale, self._mean, self._spread = table[:, DIMENSIONS:].T.copy()
+        self._scale, self._reach, self._mean, self._spread = table[:, DIMENSIONS:].T.copy()
         self._g1c = g1c
         self._typical = float(np.median(self._scale[:5000])) if len(table) else 1
         # G1C carries a library that is too small to learn from.
@@ -79,11 +82,13 @@ class Learned:
         query[:, DIMENSIONS:] = 0
         rows: Floats = query @ self._table.T
         np.subtract(1 + _FLOOR, rows, out=rows)
-        rows *= self._scale  # local scaling: a track in a crowd is not near to everything
         for track, row in zip(ids, rows, strict=True):
+            # G1C's say fades out within both tracks' reach, which keeps the distances symmetric.
+            near = np.flatnonzero(row < np.minimum(self._reach, self._reach[track]))
+            say = self._g1c_say * (4 - 4 * row[near] / np.minimum(self._reach[near], self._reach[track])).clip(0, 1)
+            row[near] *= (1 - 0.85 * self._mutual_proximity(track, near)) ** say
+            row *= self._scale  # local scaling: a track in a crowd is not near to everything
             row *= self._scale[track] / self._typical**2
-            near = np.argpartition(row, _SHORTLIST)[:_SHORTLIST] if len(row) > _SHORTLIST else np.arange(len(row))
-            row[near] *= (1 - 0.85 * self._mutual_proximity(track, near)) ** self._g1c_say
             row[track] = 0
         return rows
 

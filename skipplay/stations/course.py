@@ -85,10 +85,11 @@ def identify_played(store: Store, index: Index) -> None:
 
 class Course:
     def __init__(self, snapshot: Snapshot, heuristic: str, chance: int, clock: Callable[[], float] = time.time) -> None:
-        self.snapshot, self._chance, self._clock = snapshot, chance, clock
+        self.snapshot, self._chance, self.clock = snapshot, chance, clock
         self.turn = Turn(Radio.new(snapshot.distances, snapshot.catalog, heuristic), 0, None, UNPLACED, Standing())
         self._standings: dict[int, Standing] = {}
         self._banned_places: set[Place] = set()
+        self._banned_artists: set[int] = set()
         self._outlook: Outlook | None = None
 
     def advance(self, closed: Sequence[Logged], current: Logged | None, queue: tuple[Pick, ...] = ()) -> None:
@@ -119,8 +120,9 @@ class Course:
         """Read the bans, the filters' settings and the calendar again. What was foreseen no longer holds."""
         standings = {**self._standings, self.turn.slot: self.turn.standing}
         seeds = [slot for slot, standing in standings.items() if standing.seed]
-        self._outlook = outlook_for(self.snapshot, settings, store, seeds, self._clock())
+        self._outlook = outlook_for(self.snapshot, settings, store, seeds, self.clock())
         self._banned_places = {ban.track.place for ban in store.bans() if ban.track}
+        self._banned_artists = {names.key(ban.artist) for ban in store.bans() if ban.artist}
         self.turn.branches, self.turn.promised = {}, ()
 
     def branch(self, turn: Turn, intent: Verdict | None) -> tuple[Pick | None, Turn]:
@@ -128,7 +130,7 @@ class Course:
         if intent not in turn.branches:
             radio, unplaced = turn.radio, turn.unplaced
             if turn.track:
-                radio = radio.after([Play(turn.slot, turn.outcome(intent), self._clock(), turn.standing.seed)])
+                radio = radio.after([Play(turn.slot, turn.outcome(intent), self.clock(), turn.standing.seed)])
                 unplaced |= {turn.track.place} if turn.slot == UNPLACED else set()
             promised = turn.promised if intent is Verdict.ACCEPTED and not turn.queue else ()
             pick = next(iter(turn.queue or promised), None) or self._choose(radio, turn.number, unplaced)
@@ -164,7 +166,7 @@ class Course:
                 if standing.verdict is Verdict.LOVED and slot != UNPLACED
             ]
         ] += _LOVED
-        outlook = self._outlook._replace(now=self._clock(), leaning=leaning)
+        outlook = self._outlook._replace(now=self.clock(), leaning=leaning)
         with reading(self.snapshot.folder) as index:
             for _ in range(_MISSING_TRIES):
                 choice = radio.next(outlook, np.random.default_rng([self._chance, number]))
@@ -181,6 +183,7 @@ class Course:
     def _unanalysed(self, index: Index, played: frozenset[Place]) -> Pick | None:
         barred = played | self._banned_places
         tracks = [track for track in index.unanalysed(len(barred) + _MISSING_TRIES) if track.place not in barred]
+        tracks = [track for track in tracks if self._banned_artists.isdisjoint(map(names.key, track.artists))]
         for smallest in (_SONG_BYTES, 1):  # the size is all that is known, and it keeps jingles out
             for track in tracks:
                 with suppress(OSError):

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Self
 
 from skipplay import database, places
 from skipplay.errors import SkipplayError
+from skipplay.library import names
 from skipplay.library.track import Place, Track
 from skipplay.radio.plays import Standing, Verdict
 from skipplay.stations.schema import MIGRATIONS
@@ -209,6 +210,10 @@ class Store:
         ref = self._owner(play)[1] if play and not artist else None
         if not self.db.execute("SELECT 1 FROM bans WHERE track IS ? AND artist IS ?", [ref, artist]).fetchone():
             self.db.execute("INSERT INTO bans (track, artist, play) VALUES (?, ?, ?)", [ref, artist, play])
+
+    def is_banned(self, track: Track) -> bool:
+        artists = set(map(names.key, track.artists))
+        return any(ban.track.same_as(track) if ban.track else names.key(ban.name) in artists for ban in self.bans())
 
     def lift(self, ban: int) -> None:
         self.db.execute("DELETE FROM bans WHERE id = ?", [ban])

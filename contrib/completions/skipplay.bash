@@ -1,0 +1,36 @@
+# Made by: skipplay completions bash
+_skipplay() {
+    local offered=
+    case "$COMP_CWORD:${COMP_WORDS[1]}:$3" in
+        1:*) offered="start skip accept next previous love ban bans unban undo verdict toggle play pause queue unqueue seek volume set search recent station failed rescan status subscribe quit daemon demo index library matrix similar playlist history eval tune compare inspect map browse doctor completions help" ;;
+        *:--measure) offered="g1c+ g1c g1 g30 g30s ls30 sh ph fp m05 custom" ;;
+        *:measure) offered="g1c+ g1c g1 g30 g30s ls30 sh ph fp m05 custom" ;;
+        *:--heuristic) offered="adaptive A B C D" ;;
+        *:heuristic) offered="adaptive A B C D" ;;
+        *:start:*) offered="-h --help --measure --heuristic --artist-gap --variety --audio-output --seed --station --library --no-tui" ;;
+        *:ban:*) offered="artist" ;;
+        *:set:*) offered="measure heuristic artist_gap album_gap variety repeat_after audio_output" ;;
+        *:station:*) offered="list save switch rename delete add" ;;
+        *:status:*) offered="-h --help --json --format --follow --escape" ;;
+        *:daemon:*) offered="-h --help --measure --heuristic --artist-gap --variety --audio-output" ;;
+        *:demo:*) offered="-h --help --audio-output --no-tui" ;;
+        *:index:*) offered="-h --help --measure --json --jobs --failed" ;;
+        *:library:*) offered="-h --help list add remove forget-missing" ;;
+        *:matrix:*) offered="-h --help --measure -o --output" ;;
+        *:similar:*) offered="-h --help --measure --json -n" ;;
+        *:playlist:*) offered="-h --help --measure --heuristic --artist-gap --variety --seed --station --to -n --minutes -o --output" ;;
+        *:history:*) offered="-h --help --json --csv --station --by -n" ;;
+        *:eval:*) offered="-h --help --artist-gap --variety --json --measure --heuristic --pair --songs --cache --plot" ;;
+        *:tune:*) offered="-h --help --json --components" ;;
+        *:compare:*) offered="-h --help --audio-output -n" ;;
+        *:inspect:*) offered="-h --help -o --output" ;;
+        *:map:*) offered="-h --help --measure -o --output --rebuild --layer" ;;
+        *:browse:*) offered="-h --help --json --depth" ;;
+        *:doctor:*) offered="-h --help" ;;
+        *:completions:*) offered="-h --help bash zsh fish" ;;
+        *:help:*) offered="-h --help" ;;
+    esac
+    [[ $2 == -* ]] || offered=${offered%%-h *}  # options only after a dash, so that file names complete
+    COMPREPLY=($(compgen -W "$offered" -- "$2"))
+}
+complete -o default -F _skipplay skipplay
