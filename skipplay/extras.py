@@ -9,4 +9,6 @@ _MODULES = {"plot": ("matplotlib",), "mixtures": ("sklearn", "ot")}
 
 def require(extra: str, wanted_by: str) -> None:
     if not all(map(find_spec, _MODULES[extra])):
-        raise SkipplayError(f"{wanted_by} needs the {extra} extra; in skipplay's folder, run pip install '.[{extra}]'")
+        raise SkipplayError(
+            f"{wanted_by} needs the {extra} extra; install '.[{extra}]' from skipplay's folder, with pip, pipx or uv"
+        )

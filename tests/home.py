@@ -10,7 +10,7 @@ import sys
 import time
 from contextlib import suppress
 
-TIMEOUT_S = int(os.environ.get("TT", 60))
+TIMEOUT_S = 60
 
 
 class Connection:

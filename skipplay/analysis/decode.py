@@ -12,7 +12,7 @@ from av.container import InputContainer
 
 from skipplay.analysis.container import Packet, packets_from, stated_seconds
 from skipplay.analysis.formats import Unusable
-from skipplay.analysis.sound import RATE, Sound
+from skipplay.analysis.sound import RATE, SHORTEST_S, Sound
 from skipplay.arrays import Floats
 
 # After a seek, a lossy decoder needs a few frames before its output is right, and MP3's also its bit reservoir.
@@ -44,7 +44,7 @@ def decode(
         seconds = min(end_s or math.inf, _lasting(container, packets_from(container, 0))) - start_s
     if not complete:
         pieces, _ = read(seconds)
-    if not any(len(piece) for piece in pieces):
+    if stated_seconds(container) >= SHORTEST_S and not any(len(piece) for piece in pieces):
         raise Unusable("no sound could be decoded")
     return Sound(pieces), seconds
 

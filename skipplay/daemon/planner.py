@@ -6,6 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from skipplay.config.settings import Settings
@@ -100,7 +101,14 @@ class Planner:
 
     async def reload(self, situation: Situation) -> None:
         """Read the library again while the old course keeps serving."""
-        tuned = await asyncio.get_running_loop().run_in_executor(self._builder, self._build, situation)
+
+        def build() -> _Tuned:
+            tuned = self._build(situation)
+            for first, second in product((_A, _S), repeat=2):  # so that a skip right after the swap is as quick as any
+                tuned.course.branch(tuned.course.branch(tuned.course.turn, first)[1], second)
+            return tuned
+
+        tuned = await asyncio.get_running_loop().run_in_executor(self._builder, build)
 
         def swap() -> None:
             self._tuned = tuned

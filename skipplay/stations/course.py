@@ -99,7 +99,10 @@ class Course:
             Play(slot, p.verdict, p.at, p.seed, p.played, p.attended) for slot, p in zip(slots, closed, strict=True)
         ]
         self._standings |= {p.track: Standing(p.verdict, p.seed and p.verdict.liked) for p in plays if p.verdict}
-        promised = last.promised if not plays and current and last.track and last.track.same_as(current.track) else ()
+        unchanged = bool(not plays and current and last.track == current.track and last.queue == queue)
+        if unchanged and current and last.verdict == current.verdict and self.known_ahead(last):
+            return
+        promised: tuple[Pick, ...] = ()
         for intent, (pick, turn) in last.branches.items() if len(plays) == 1 and current else ():
             assert current is not None
             if pick and pick.track.same_as(current.track) and last.outcome(intent) == plays[0].verdict:
