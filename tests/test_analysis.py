@@ -236,6 +236,16 @@ def test_every_measure_is_symmetric_and_tells_styles_apart(styled_features, meas
     assert distances[same & ~np.eye(8, dtype=bool)].mean() < 0.7 * distances[~same].mean()
 
 
+def test_g1c_plus_stays_symmetric_past_its_shortlist(styled_features):
+    random = np.random.default_rng(0)
+    tracks = [
+        {**track, "texture": track["texture"] + random.normal(0, 0.3, len(track["texture"]))}
+        for track in styled_features * 70
+    ]
+    distances = api.distances(tracks, "g1c+")
+    assert np.abs(distances - distances.T).max() < 2e-3
+
+
 def test_mixture_distances_between_single_gaussians_are_the_known_divergence():
     def model(mean):
         rows = np.ones((30, 39), np.float32)

@@ -139,6 +139,13 @@ def test_a_scan_passes_over_what_is_not_music_and_meets_each_file_once(tmp_path)
     assert sorted(found) == [str(music / "a/1.mp3"), str(music / "out/7.mp3")]
 
 
+def test_links_into_a_hidden_folder_are_followed(tmp_path):
+    (tmp_path / ".annex").mkdir()
+    (tmp_path / ".annex/1").touch()
+    (tmp_path / "a.mp3").symlink_to(".annex/1")
+    assert list(scan.audio_files(str(tmp_path))) == [str(tmp_path / "a.mp3")]
+
+
 def test_a_folder_that_vanishes_does_not_stop_the_scan(tmp_path):
     for name in "abc":
         (tmp_path / name).mkdir()
@@ -181,6 +188,17 @@ def test_only_an_explicit_command_forgets(home):
     assert matrix(home, "--measure", "g1c")[1] == pytest.approx(before[[0, 2, 3]][:, [0, 2, 3]], abs=1e-3)
     home.out("library", "remove", home.music)
     assert home.out("library", "list") == ""
+
+
+def test_forgetting_a_replaced_track_keeps_the_others_distances(home):
+    for number in range(4):
+        song(home.music / f"{number}.flac", number, seconds=7)
+    home.index(home.music)
+    song(home.music / "1.flac", 9, seconds=7)
+    home.index()
+    before = matrix(home, "--measure", "g1c")[1]
+    assert "forgot 1 " in home.out("library", "forget-missing")
+    assert matrix(home, "--measure", "g1c")[1] == pytest.approx(before, abs=1e-3)
 
 
 def test_the_matrix_grows_by_rows_and_equals_rows_on_demand(home, tracks):

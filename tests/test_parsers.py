@@ -200,6 +200,7 @@ def test_an_m3u(tmp_path, save):
     paths = [written(tmp_path / name, "") for name in ("a.mp3", "sub/b.mp3", "é #1.mp3", "d.mp3")]
     text = f"#EXTM3U\n#EXTINF:1,A\na.mp3\nsub\\b.mp3\n{Path(paths[2]).as_uri()}\n{paths[3]}\n"
     assert m3u.read(written(tmp_path / "l.m3u", save(text))) == paths
+    assert m3u.read(written(tmp_path / "l.m3u", unicodedata.normalize("NFD", "é #1.mp3"))) == paths[2:3]
     with pytest.raises(SkipplayError, match=r"line 2: gone\.mp3"):
         m3u.read(written(tmp_path / "l.m3u", "a.mp3\ngone.mp3"))
 

@@ -195,6 +195,20 @@ def test_bans_hold_in_every_station_until_lifted(playing, tracks):
     assert path(banned) in [path(playing.do("accept")["track"]) for _ in range(40)]
 
 
+def test_a_station_does_not_resume_on_a_track_banned_since(playing, tracks):
+    playing.do("station", "save", "first")
+    playing.start("--seed", tracks[1].path)
+    playing.do("ban", "artist")
+    assert playing.do("station", "switch", "first")["track"]["artists"] != [tracks[0].artist]
+
+
+def test_the_daemon_follows_the_config_and_outlives_its_cache(playing):
+    playing.configure('[exclude]\ngenres = ["metal"]')
+    assert playing.index()["excluded"] == playing.settled()["index"]["excluded"] == 10
+    shutil.rmtree(playing.path / "cache")
+    assert len({path(playing.do("skip")["track"]) for _ in range(5)}) == 5
+
+
 def test_stations_survive_a_kill_and_the_loss_of_the_cache(playing, tracks):
     for words in (["next"], ["skip"], ["station", "save", "Late Club"], ["seek", "7"], ["volume", "-30"], ["pause"]):
         before = playing.do(*words)
@@ -279,6 +293,7 @@ def test_with_no_sound_device_it_pauses_and_says_why(home, tracks):
     assert "--audio-output null" in home.out("start", "--seed", tracks[0].path, "--audio-output", "pulse")
     assert [home.do(command)["state"] for command in ("status", "play")] == ["paused"] * 2
     assert len(home.verdicts()) == 1
+    assert [home.do("skip")["skipped"] for _ in range(3)] == [0] * 3  # none of them sounded
     assert home.do("set", "audio_output", "null")["state"] == "playing"
 
 
@@ -363,6 +378,9 @@ def test_bad_clients_do_not_affect_others(playing):
             "play \0",
         ):
             assert good.ask(line)["ok"] is False
+        for _ in range(MOST_CLIENTS):
+            with playing.connect() as brief:
+                assert brief.ask("subscribe")["ok"]
         before = good.ask("status")["status"]["play"]
         assert [playing.ask("skip", on=before)["ok"] for _ in range(3)] == [True, False, False]
     with ExitStack() as stack:

@@ -193,6 +193,15 @@ def test_a_night_unattended_does_not_swamp_the_station_and_memory_is_bounded():
     assert len(listen(state, lambda track: track % 2, 150)[0].chooser.votes) <= sum(MEMORY.values())
 
 
+def test_unattended_repeats_do_not_replace_what_the_listener_said():
+    log = [seed(0), Play(1, YES), Play(2, NO), Play(1, YES, attended=False), Play(2, YES, attended=False)]
+    live = fresh = radio(clusters(), "adaptive")
+    for play in log:
+        live = live.after([play])
+    for state in (live, fresh.after(log)):
+        assert [vote.kind for vote in state.chooser.votes] == ["anchor", "accepted", "skipped"]
+
+
 def test_variety_brings_more_artists_and_other_choices():
     points, artists = clusters(), np.arange(240) // 6 + 1
     points += np.random.default_rng(1).normal(0, 0.3, (41, 8))[artists]

@@ -1,5 +1,6 @@
 """The command line. Player commands go straight to the socket; the others are in `parser`."""
 
+import io
 import os
 import sys
 
@@ -17,6 +18,8 @@ def main() -> None:
     # Work is spread over processes, so threads inside BLAS would only compete with them.
     for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ[variable] = "1"
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a tag may hold what the locale cannot write
     try:
         _run(sys.argv[1:])
         sys.stdout.flush()

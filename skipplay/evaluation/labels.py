@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from skipplay.errors import SkipplayError
 from skipplay.library import names
+from skipplay.library.m3u import listed_file
 from skipplay.library.scan import audio_files
 from skipplay.library.tags import read_tags
 from skipplay.text import folded, read_text
@@ -31,8 +32,7 @@ def read(path: str) -> list[Entry]:
     for line, (name, genre, artist) in _rows(path):
         where = f"{path}, line {line}"
         folder = os.path.dirname(os.path.abspath(path))
-        spellings = (os.path.normpath(os.path.join(folder, each)) for each in (name, name.replace("\\", "/")))
-        file = next(filter(os.path.isfile, spellings), None)
+        file = listed_file(path, name)
         if file is None or not genre:
             raise SkipplayError(
                 f"{where}: "
@@ -63,8 +63,8 @@ def _rows(path: str) -> Iterator[tuple[int, list[str]]]:
                 best = header, separator, number
     header, separator, start = best
     if missing := [column for column in COLUMNS if header.count(column) != 1]:
-        problem = "twice" if missing[0] in header else "nowhere"
-        raise SkipplayError(f"{path} has the column {missing[0]} {problem}; its header must name {', '.join(COLUMNS)}")
+        problem = f"the column {missing[0]} twice" if missing[0] in header else f"no column {missing[0]}"
+        raise SkipplayError(f"{path} has {problem}; its header must name {', '.join(COLUMNS)}")
     reader = csv.reader(io.StringIO("\n".join(lines[start + 1 :])), delimiter=separator, skipinitialspace=True)
     try:
         for cells in reader:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection
 from itertools import zip_longest
 from typing import NamedTuple
+from unicodedata import normalize
 
 from skipplay.errors import SkipplayError
 from skipplay.library.scan import is_audio
@@ -55,7 +56,7 @@ def parse(sheet: str, name: str, audio_names: Collection[str]) -> dict[str, list
             fields, audio = {}, not re.search("MODE|CDI|CDG", rest, re.IGNORECASE)
             unplaced = number if audio else 0
         elif word in ("TITLE", "PERFORMER", "GENRE"):
-            fields[word] = os.fsencode(_unquoted(rest)).decode(errors="replace")
+            fields[word] = normalize("NFC", _unquoted(rest).encode(errors="surrogateescape").decode(errors="replace"))
         elif word == "INDEX" and audio and _first_word(rest)[0].lstrip("0") == "1":
             earlier = starts.setdefault(file, [])
             start_s = _seconds(_first_word(rest)[1], number)

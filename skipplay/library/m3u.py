@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable
+from unicodedata import normalize
 from urllib.parse import quote, unquote
 
 from skipplay.errors import SkipplayError
@@ -23,15 +24,24 @@ def read(path: str) -> list[str]:
             entry = entry[1:-1]
         if entry.lower().startswith("file:"):
             entry = path_of_uri(entry)
-        spellings = (entry, entry.replace("\\", "/"))
-        places = [os.path.join(os.path.dirname(os.path.abspath(path)), each) for each in spellings]
-        found = next(filter(os.path.isfile, places), None)
+        found = listed_file(path, entry)
         if found is None:
             raise SkipplayError(f"{path}, line {number}: {entry} is not a file here; mend or remove that line")
-        paths.append(os.path.normpath(found))
+        paths.append(found)
     if not paths:
         raise SkipplayError(f"{path} lists no files; choose another seed")
     return paths
+
+
+def listed_file(listing: str, entry: str) -> str | None:
+    """The file that a list names, perhaps with Windows's separators or with macOS's way of writing accents."""
+    folder = os.path.dirname(os.path.abspath(listing))
+    for name in (entry, entry.replace("\\", "/")):
+        for spelling in (name, normalize("NFC", name), normalize("NFD", name)):
+            path = os.path.join(folder, os.fsdecode(spelling.encode(errors="surrogateescape")))
+            if os.path.isfile(path):
+                return os.path.normpath(path)
+    return None
 
 
 def path_of_uri(uri: str) -> str:
