@@ -180,10 +180,10 @@ def damage(home, count=1000):
         data = bytearray(original.read_bytes())
         for _ in range(chance.randint(1, 8)):
             at, length = (
-                chance.randrange(min(len(data), chance.choice([64, 2000, 10**9])) or 1),
+                chance.randrange(min(len(data), chance.choice([64, 2000, *[10**9] * 8])) or 1),
                 chance.choice([1, 4, 100, 5000]),
             )
-            data[at : chance.choice([at, at + length, at + length, at + length, len(data)])] = chance.choice(
+            data[at : chance.choice([at, *[at + length] * 14, len(data)])] = chance.choice(
                 [chance.randbytes(length), bytes(length), b"\xff" * length, b""]
             )
         (home.music / f"{number}{original.suffix}").write_bytes(data)
@@ -194,7 +194,9 @@ def damage(home, count=1000):
             _adds_up((status := socket.read()["status"])["index"])
     index, reasons = home.index(), [line.split(": ", 1)[1] for line in home.out("index", "--failed").splitlines()]
     assert (index["found"], index["pending"], index["failed"]) == (count, 0, len(reasons)), index
-    assert all(home.do("skip")["state"] == "playing" for _ in range(100))
+    for _ in range(100):
+        status = home.do("skip")
+        assert status["state"] == "playing", (status, (home.path / "state/daemon.log").read_text()[-1500:])
     print(index, {reason: reasons.count(reason) for reason in set(reasons)})
 
 

@@ -1,10 +1,12 @@
 """Sound, through libmpv. Its thread only posts events to the loop."""
 
 import asyncio
+import io
 import locale
 import os
+import wave
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from enum import Enum
 from typing import Any, NamedTuple
 
@@ -90,7 +92,19 @@ class Audio:
             self.set_paused(True)
         entry = self._load(place, "replace", position_s)
         self.set_paused(paused)
-        return await self._started(entry) or entry
+        ended = await self._started(entry)
+        return End.UNPLAYABLE if ended is End.NO_DEVICE and await self.has_device() else ended or entry
+
+    async def has_device(self) -> bool:
+        """By playing silence. mpv also blames the device for a damaged file that claims an impossible format."""
+        silence = io.BytesIO()
+        with wave.open(silence, "wb") as out:
+            out.setparams((1, 2, 44100, 0, "NONE", ""))
+            out.writeframes(bytes(44100))
+        self._queued.clear()
+        ended = await self._started(self._load(Place(f"hex://{silence.getvalue().hex()}"), "replace", 0))
+        self.stop()
+        return ended is not End.NO_DEVICE
 
     def queue(self, place: Place | None) -> None:
         """What follows the current entry with no gap."""
@@ -178,3 +192,21 @@ class Audio:
     def _on_position(self, _name: str, position_s: float | None) -> None:
         if self._sounding and position_s is not None:
             self._loop.call_soon_threadsafe(self._notify, Moved(self._entry, position_s))
+
+
+def check_device(output: str) -> None:
+    """For a command that has a terminal: the sound libraries' own complaints are kept off it."""
+
+    async def found() -> bool:
+        with closing(Audio(lambda _: None, output=output, replaygain="off")) as audio:
+            return await audio.has_device()
+
+    terminal = os.dup(2)
+    try:
+        with open(os.devnull, "wb") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+        if not asyncio.run(found()):
+            raise SkipplayError(End.NO_DEVICE.value.replace(" and press play", ""))
+    finally:
+        os.dup2(terminal, 2)
+        os.close(terminal)

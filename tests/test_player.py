@@ -297,6 +297,15 @@ def test_with_no_sound_device_it_pauses_and_says_why(home, tracks):
     assert home.do("set", "audio_output", "null")["state"] == "playing"
 
 
+def test_a_file_in_an_impossible_format_is_not_taken_for_a_missing_device(playing):
+    file = song(playing.path / "odd.wav", form="wav", seconds=2)
+    data = bytearray(file.read_bytes())
+    data[24:28] = (500).to_bytes(4, "little")  # the sample rate
+    file.write_bytes(data)
+    assert "cannot play" in playing.ask("play", file)["error"]
+    assert playing.do("status")["state"] == "playing"
+
+
 def test_one_track_keeps_playing_until_it_is_banned(home):
     home.start("--seed", song(home.music / "a.flac"), "--library", home.music)
     assert home.do("skip")["state"] == "playing"

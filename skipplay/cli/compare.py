@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from skipplay.audio import Audio, End
+from skipplay.audio import Audio, End, check_device
 from skipplay.cli import attach
 from skipplay.cli.common import open_library, settings_from
 from skipplay.config.settings import Settings
@@ -25,6 +25,7 @@ def run(arguments: Namespace) -> None:
     both = [settings.changed({"measure": name}) for name in arguments.measures]
     if not attach.has_terminal():
         raise SkipplayError("the listening test needs a terminal")
+    check_device(settings.audio_output)
     first, second = (open_library(each)[0] for each in both)
     with Store() as store:
         allowed = outlook_for(first, settings, store, [], time.time()).allowed[: len(second)]

@@ -1,12 +1,9 @@
 """skipplay doctor: each check says what is well, or what is wrong and how to mend it."""
 
-import asyncio
 import os
 import shutil
 import sqlite3
 import sys
-import tempfile
-import wave
 from argparse import Namespace
 from collections.abc import Callable
 from contextlib import closing
@@ -14,13 +11,12 @@ from functools import partial
 from pathlib import Path
 
 from skipplay import places
-from skipplay.audio import Audio, End, load_library
+from skipplay.audio import check_device, load_library
 from skipplay.config import file
 from skipplay.config.settings import Settings
 from skipplay.errors import SkipplayError
 from skipplay.library import manifest, scan
 from skipplay.library.index import index_file, index_folder, reading
-from skipplay.library.track import Place
 from skipplay.library.watch import on_network
 from skipplay.protocol import client
 from skipplay.stations import roots
@@ -51,7 +47,7 @@ def run(_: Namespace) -> None:
             return f"{len(store.stations())} in {store_file()}"
 
     results = [_report("config", config), _report("libmpv", _libmpv)]
-    results += [_report("sound", lambda: asyncio.run(_sound(settings)))] if results[-1] else []
+    results += [_report("sound", partial(_sound, settings))] if results[-1] else []
     results += [_report("stations", stations), _report("index", partial(_index, settings))]
     results += [_report("library", partial(_root, root)) for root in folders] or [
         _report("library", lambda: "none yet; run skipplay index DIR")
@@ -74,14 +70,8 @@ def _libmpv() -> str:
     return "API {}.{}".format(*load_library().MPV_VERSION)
 
 
-async def _sound(settings: Settings) -> str:
-    audio = Audio(lambda _: None, output=settings.audio_output, replaygain="off")
-    with closing(audio), tempfile.NamedTemporaryFile(suffix=".wav") as silence:
-        with wave.open(silence.name, "wb") as out:
-            out.setparams((1, 2, 44100, 0, "NONE", ""))
-            out.writeframes(bytes(88200))
-        if isinstance(loaded := await audio.play(Place(silence.name)), End):
-            raise SkipplayError(loaded.value)
+def _sound(settings: Settings) -> str:
+    check_device(settings.audio_output)
     return f"the output {settings.audio_output} opens"
 
 

@@ -54,11 +54,12 @@ class Forecast:
         self._situation, self.plan = None, Plan()
         self._ready.set()
 
-    def note_edition(self, edition: str) -> None:
-        """The library changed. The old plan stands until the new one is there."""
-        self._edition = edition
+    def note_edition(self, edition: str) -> bool:
+        """Returns whether the library changed. The old plan stands until the new one is there."""
+        is_new, self._edition = edition != self._edition, edition
         if self.reloading and self._situation and (self._reloading is None or self._reloading.done()):
             self._reloading = asyncio.create_task(self._reload())
+        return is_new
 
     async def settled(self, timeout_s: float) -> None:
         with suppress(TimeoutError):

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from skipplay.config.settings import Settings
 from skipplay.library.index import index_folder, reading
-from skipplay.library.track import Track
+from skipplay.library.track import Place, Track
 from skipplay.radio.plays import Verdict
 from skipplay.stations.pick import Pick
 from skipplay.stations.store import Store
@@ -39,6 +39,7 @@ class Situation(NamedTuple):
     bans: int  # counts the changes to the bans
     settings: Settings
     queue: tuple[Pick, ...]
+    unplayable: frozenset[Place]
 
     @property
     def basis(self) -> tuple[object, ...]:
@@ -71,9 +72,9 @@ class _Tuned:
         ]
         self.course.advance(closed, current, situation.queue)
         self.seen, self.open_play = max([self.seen, situation.play or 0, *(play.id for play in closed)]), situation.play
-        outlook = (situation.bans, situation.settings, time.localtime(self.course.clock())[:3])
+        outlook = (situation.bans, situation.unplayable, situation.settings, time.localtime(self.course.clock())[:3])
         if outlook != self.outlook:
-            self.course.look_around(situation.settings, store)
+            self.course.look_around(situation.settings, store, situation.unplayable)
             self.outlook = outlook
 
 

@@ -15,7 +15,7 @@ from skipplay.daemon.forecast import Forecast
 from skipplay.daemon.indexing import Indexing
 from skipplay.daemon.planner import Planner, Situation
 from skipplay.errors import SkipplayError
-from skipplay.library.track import Track
+from skipplay.library.track import Place, Track
 from skipplay.radio.plays import Verdict
 from skipplay.stations.pick import Pick
 from skipplay.stations.store import Store
@@ -65,6 +65,7 @@ class Player:
         self.audio.set_volume(self.volume)
         self.forecast = Forecast(Planner(clock, chance), self._on_plan)
         self.indexing = Indexing(settings, self._on_index)
+        self._unplayable: frozenset[Place] = frozenset()  # analysed, perhaps, but refused by mpv
         self._news = asyncio.Event()
         self._tasks: set[asyncio.Task[None]] = set()
 
@@ -86,7 +87,9 @@ class Player:
         self.edits, self.ban_edits = self.edits + edited, self.ban_edits + bans
         if self.station is not None:
             play = self.now.play if self.now else None
-            self.forecast.update(Situation(self.station, play, self.edits, self.ban_edits, self.settings, self.queue))
+            self.forecast.update(
+                Situation(self.station, play, self.edits, self.ban_edits, self.settings, self.queue, self._unplayable)
+            )
 
     async def until(self, done: Callable[[], bool], timeout_s: float) -> None:
         with suppress(TimeoutError):
@@ -302,6 +305,8 @@ class Player:
         if loaded in (End.UNPLAYABLE, End.FINISHED):
             logging.warning("cannot play %r", now.track.place.path)
             self.indexing.scan([os.path.dirname(now.track.place.path)])
+            self._unplayable |= {now.track.place}
+            self.replan()
             return False
         self._take(loaded)
         return True
@@ -329,7 +334,8 @@ class Player:
             )
 
     def _on_index(self) -> None:
-        self.forecast.note_edition(self.indexing.progress.edition)
+        if self.forecast.note_edition(self.indexing.progress.edition):
+            self._unplayable = frozenset()  # the library changed, so they may be mended or back
         if self.station is not None and self.forecast.ready and not self.forecast.plan.upcoming:
             self.replan()  # the scan may have found a first file
         self.changed()
@@ -370,7 +376,7 @@ class Player:
         now = self.now
         if now is None or event.entry != now.entry:
             return
-        if event.how is End.NO_DEVICE:
+        if event.how is End.NO_DEVICE and (now.heard_s or not await self.audio.has_device()):
             self._halt(event.how.value)
             return
         # mpv reports a file that was cut short as ending normally.

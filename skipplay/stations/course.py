@@ -88,7 +88,7 @@ class Course:
         self.snapshot, self._chance, self.clock = snapshot, chance, clock
         self.turn = Turn(Radio.new(snapshot.distances, snapshot.catalog, heuristic), 0, None, UNPLACED, Standing())
         self._standings: dict[int, Standing] = {}
-        self._banned_places: set[Place] = set()
+        self._barred_places: set[Place] = set()
         self._banned_artists: set[int] = set()
         self._outlook: Outlook | None = None
 
@@ -119,12 +119,12 @@ class Course:
                 Standing(current.verdict, current.seed and current.verdict.liked),
             )
 
-    def look_around(self, settings: Settings, store: Store) -> None:
+    def look_around(self, settings: Settings, store: Store, unplayable: frozenset[Place] = frozenset()) -> None:
         """Read the bans, the filters' settings and the calendar again. What was foreseen no longer holds."""
         standings = {**self._standings, self.turn.slot: self.turn.standing}
         seeds = [slot for slot, standing in standings.items() if standing.seed]
         self._outlook = outlook_for(self.snapshot, settings, store, seeds, self.clock())
-        self._banned_places = {ban.track.place for ban in store.bans() if ban.track}
+        self._barred_places = {ban.track.place for ban in store.bans() if ban.track} | unplayable
         self._banned_artists = {names.key(ban.artist) for ban in store.bans() if ban.artist}
         self.turn.branches, self.turn.promised = {}, ()
 
@@ -171,20 +171,20 @@ class Course:
         ] += _LOVED
         outlook = self._outlook._replace(now=self.clock(), leaning=leaning)
         with reading(self.snapshot.folder) as index:
-            for _ in range(_MISSING_TRIES):
+            for _ in range(_MISSING_TRIES + len(self._barred_places)):
                 choice = radio.next(outlook, np.random.default_rng([self._chance, number]))
                 if (choice is None or choice.note == AGAIN) and (pick := self._unanalysed(index, unplaced)):
                     return pick
                 if choice is None:
                     return None
                 track = self.snapshot.track(index, choice.track)
-                if track and os.path.isfile(track.place.path):
+                if track and track.place not in self._barred_places and os.path.isfile(track.place.path):
                     return Pick(track, self._reason(index, choice))
-                outlook.allowed[choice.track] = False  # gone since the last scan
+                outlook.allowed[choice.track] = False  # gone since the last scan, or refused by mpv
         return None
 
     def _unanalysed(self, index: Index, played: frozenset[Place]) -> Pick | None:
-        barred = played | self._banned_places
+        barred = played | self._barred_places
         tracks = [track for track in index.unanalysed(len(barred) + _MISSING_TRIES) if track.place not in barred]
         tracks = [track for track in tracks if self._banned_artists.isdisjoint(map(names.key, track.artists))]
         for smallest in (_SONG_BYTES, 1):  # the size is all that is known, and it keeps jingles out
