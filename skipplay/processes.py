@@ -10,6 +10,7 @@ from typing import Self
 from skipplay import places
 
 _PR_SET_PDEATHSIG = 1
+_M_ARENA_MAX = -8
 
 
 class Lock:
@@ -49,6 +50,15 @@ def run_in_background_of(parent: int, *, idle: bool = False) -> None:
                 os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
     if os.getppid() != parent:
         os._exit(1)
+
+
+def share_one_heap() -> None:
+    """glibc gives each thread its own heap and seldom shrinks one, and mpv starts threads for every track."""
+    if sys.platform == "linux":
+        import ctypes
+
+        with suppress(AttributeError):  # not glibc
+            ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def cores() -> int:

@@ -247,6 +247,8 @@ def test_exclusions_count_and_follow_the_config(home):
         song(home.music / name, number, genre=genre, seconds=3)
     assert index(home, **{"exclude.paths": ["podcasts"], "exclude.genres": ["spoken word"]}) == (3, 1, 0, 2, 0)
     assert index(home) == (3, 3, 0, 0, 0)
+    with reading(index_folder(Settings())) as opened:
+        assert [track.title for track in opened.search("spoken", 5)] == ["b"]
 
 
 def test_a_cue_sheet_gives_tracks_that_play_their_own_part(home):

@@ -164,11 +164,19 @@ def test_undo_returns_to_the_track_and_to_the_same_future(playing):
             before[key] for key in ("play", "upcoming", "skipped", "verdict")
         ]
     assert playing.ask("bans")["bans"] == []
+    assert [playing.do(command)["verdict"] for command in ("love", "ban", "undo", "undo")] == [
+        "loved",
+        None,
+        "loved",
+        None,
+    ]
 
 
 def test_previous_queue_and_changing_a_past_verdict(playing, tracks):
     first, second, _ = (playing.do(command) for command in ("status", "next", "skip"))
     assert [path(playing.do("previous")["track"]) for _ in range(2)] == [path(second["track"]), path(first["track"])]
+    assert path(playing.do("status")["upcoming"][0]) == path(second["track"])
+    playing.do("unqueue")
     queued = playing.do("queue", tracks[-1].path)
     assert (
         path(queued["upcoming"][0])
@@ -205,7 +213,7 @@ def test_a_station_does_not_resume_on_a_track_banned_since(playing, tracks):
 def test_the_daemon_follows_the_config_and_outlives_its_cache(playing):
     playing.configure('[exclude]\ngenres = ["metal"]')
     assert playing.index()["excluded"] == playing.settled()["index"]["excluded"] == 10
-    shutil.rmtree(playing.path / "cache")
+    (playing.path / "cache").rename(playing.path / "gone")
     assert len({path(playing.do("skip")["track"]) for _ in range(5)}) == 5
 
 
@@ -250,6 +258,7 @@ def test_seeds_of_every_kind(home, tracks):
     assert path(home.start("--seed", "machine ÁMBER harbour")["track"]) == tracks[0].path
     assert "did you mean Club Machine 1 - Amber Harbour" in home.error("start", "--seed", "ambr harbor")
     assert path(home.do("status")["track"]) == tracks[0].path
+    assert path(home.start(tracks[5].path)["track"]) == tracks[5].path
 
 
 def test_what_was_heard_lately_returns_later_and_two_stations_differ(playing, tracks):

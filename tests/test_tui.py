@@ -182,6 +182,10 @@ async def test_two_tuis_stay_in_step_and_reconnect(playing, tracks):
         await asyncio.to_thread(playing.start, "--seed", tracks[3].path)
         await until(other, "+ Paper Engine")
         assert "not running" not in screen(other.app)
+        playing.do("quit")
+        await until(other, "■")
+        await other.press("space")
+        await until(other, "▶")
 
 
 async def test_a_first_run_asks_for_the_folder(home):

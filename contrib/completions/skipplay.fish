@@ -7,7 +7,7 @@ complete -c skipplay -f -n __fish_use_subcommand -a previous -d 'go back a track
 complete -c skipplay -f -n __fish_use_subcommand -a love -d 'steer strongly towards this track, which keeps playing'
 complete -c skipplay -f -n __fish_use_subcommand -a ban -d 'skip, and never offer this track again'
 complete -c skipplay -f -n __fish_use_subcommand -a bans -d 'list the bans'
-complete -c skipplay -f -n __fish_use_subcommand -a unban -d 'lift a ban, by its words or its #number'
+complete -c skipplay -f -n __fish_use_subcommand -a unban -d 'lift a ban, by its words or its number'
 complete -c skipplay -f -n __fish_use_subcommand -a undo -d 'take back the last verdict and return to that track'
 complete -c skipplay -f -n __fish_use_subcommand -a verdict -d 'change a past verdict to accepted, loved, skipped or none'
 complete -c skipplay -f -n __fish_use_subcommand -a toggle -d 'pause or play'
@@ -16,7 +16,7 @@ complete -c skipplay -f -n __fish_use_subcommand -a pause -d pause
 complete -c skipplay -f -n __fish_use_subcommand -a queue -d 'play a track next'
 complete -c skipplay -f -n __fish_use_subcommand -a unqueue -d 'empty the queue'
 complete -c skipplay -f -n __fish_use_subcommand -a seek -d 'go to 90, 1:30 or 50%, or move by +10 or -10 seconds'
-complete -c skipplay -f -n __fish_use_subcommand -a volume -d 'set the volume from 0 to 100, or move it by +5 or -5'
+complete -c skipplay -f -n __fish_use_subcommand -a volume -d 'show the volume, set it from 0 to 100, or move it by +5 or -5'
 complete -c skipplay -f -n __fish_use_subcommand -a set -d 'change a setting until the daemon stops'
 complete -c skipplay -f -n __fish_use_subcommand -a search -d 'list the tracks that match'
 complete -c skipplay -f -n __fish_use_subcommand -a recent -d 'list this station'"'"'s last tracks, with their play numbers'
@@ -42,7 +42,7 @@ complete -c skipplay -f -n __fish_use_subcommand -a map -d 'see the library as i
 complete -c skipplay -f -n __fish_use_subcommand -a browse -d 'show the artists as a tree of labelled groups'
 complete -c skipplay -f -n __fish_use_subcommand -a doctor -d 'check the installation and say how to mend it'
 complete -c skipplay -f -n __fish_use_subcommand -a completions -d 'print a shell'"'"'s completions'
-complete -c skipplay -f -n __fish_use_subcommand -a help -d 'show this help'
+complete -c skipplay -f -n __fish_use_subcommand -a help -d 'show this help, or a command'"'"'s'
 complete -c skipplay -n '__fish_seen_subcommand_from start' -s h
 complete -c skipplay -n '__fish_seen_subcommand_from start' -l help
 complete -c skipplay -n '__fish_seen_subcommand_from start' -l measure -x -a 'g1c+ g1c g1 g30 g30s ls30 sh ph fp m05 custom'

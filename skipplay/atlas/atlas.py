@@ -18,6 +18,7 @@ from skipplay.library import snapshot as snapshots
 from skipplay.library.index import Index, index_folder, reading
 from skipplay.library.snapshot import Snapshot
 from skipplay.library.track import Track
+from skipplay.radio.filters import Bans, offerable
 from skipplay.text import printable
 
 LAYER_NAMES = ("timbre", "mostly timbre", "the measure", "mostly rhythm", "rhythm")
@@ -36,11 +37,13 @@ class Island(NamedTuple):
 
 def open_atlas(settings: Settings, *, afresh: bool = False) -> "Atlas":
     with reading(index_folder(settings)) as index:
-        return Atlas(snapshots.load(index, settings.recipe, or_best=True), index, afresh=afresh)
+        snapshot = snapshots.load(index, settings.recipe, or_best=True)
+        return Atlas(snapshot, index, available(snapshot, settings), afresh=afresh)
 
 
-def available(snapshot: Snapshot) -> Ints:
-    slots = np.flatnonzero(snapshot.catalog.available)
+def available(snapshot: Snapshot, settings: Settings) -> Ints:
+    """Without the jingles and the long mixes, which would make poor seeds."""
+    slots = np.flatnonzero(offerable(snapshot.catalog, settings.rules, Bans(), christmas=True))
     if len(slots) < 2:
         held = "only one analysed track" if len(slots) else "no analysed tracks"
         raise SkipplayError(f"the library has {held}, too few to arrange; run skipplay index DIR")
@@ -48,8 +51,8 @@ def available(snapshot: Snapshot) -> Ints:
 
 
 class Atlas:
-    def __init__(self, snapshot: Snapshot, index: Index, *, afresh: bool = False) -> None:
-        self.snapshot, self.slots = snapshot, available(snapshot)
+    def __init__(self, snapshot: Snapshot, index: Index, slots: Ints, *, afresh: bool = False) -> None:
+        self.snapshot, self.slots = snapshot, slots
         self.layout = lay_out(snapshot, index, self.slots, afresh=afresh)
         self.words = words.gather(snapshot, index, self.slots)
         self.spots = self.layout.spots()

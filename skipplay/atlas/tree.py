@@ -66,7 +66,7 @@ class Group:
 def open_tree(settings: Settings) -> Group:
     with reading(index_folder(settings)) as index:
         snapshot = snapshots.load(index, settings.recipe, or_best=True)
-        slots = available(snapshot)
+        slots = available(snapshot, settings)
         known = words.gather(snapshot, index, slots)
     points, ids = views.own(snapshot, slots), snapshot.ids[slots]
     by_name: dict[str, list[int]] = {}

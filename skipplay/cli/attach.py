@@ -3,6 +3,7 @@
 import gc
 import sys
 from argparse import Namespace
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from skipplay.errors import SkipplayError
@@ -34,9 +35,16 @@ def application(settings: "Settings | None" = None) -> "PlayerApp":
     return PlayerApp(settings or file.load())
 
 
+def show(app: "PlayerApp") -> None:
+    app.run()
+    with suppress(SkipplayError):
+        if client.send(["status"])["status"]["state"] == "playing":
+            print("The music plays on. skipplay brings the TUI back, and skipplay quit stops it.")
+
+
 def run(_: Namespace) -> None:
     if client.is_running() or not has_terminal():
-        application().run()
+        show(application())
     else:
         from skipplay.cli.start import with_tui
 

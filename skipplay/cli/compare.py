@@ -3,7 +3,7 @@
 import asyncio
 import time
 from argparse import Namespace
-from contextlib import suppress
+from contextlib import ExitStack
 
 import numpy as np
 
@@ -32,9 +32,13 @@ def run(arguments: Namespace) -> None:
     trials = draw_trials(first, second, allowed, arguments.n, np.random.default_rng())
     if not trials:
         raise SkipplayError("these measures choose the same neighbours in this library; compare two others")
-    with suppress(SkipplayError):
-        client.send(["pause"])
-    print(asyncio.run(_listen(settings, [each.measure for each in both], trials)) or "The test was left unfinished.")
+    with ExitStack() as afterwards:
+        if client.is_running() and client.send(["status"])["status"]["state"] == "playing":
+            client.send(["pause"])
+            afterwards.callback(client.send, ["play"])
+        print(
+            asyncio.run(_listen(settings, [each.measure for each in both], trials)) or "The test was left unfinished."
+        )
 
 
 async def _listen(settings: Settings, names: list[str], trials: list[Trial]) -> str | None:

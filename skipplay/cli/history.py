@@ -23,8 +23,10 @@ def run(arguments: Namespace) -> None:
         only = records.find(store, arguments.station).id if arguments.station else None
         labels = {station.id: station.label for station in store.stations()}
         plays = list(store.plays("played AND station = coalesce(?, station) ORDER BY plays.id", [only]))
-    rows = ({**records.play_json(play), "station": labels[play.station]} for play in plays)
     rates = skip_rates(plays, arguments.by)
+    if last := arguments.n or (0 if arguments.json or arguments.csv else 20):
+        plays, rates = plays[-last:], rates[-last:]
+    rows = ({**records.play_json(play), "station": labels[play.station]} for play in plays)
     if arguments.json:
         print(json.dumps({"plays": list(rows), "periods": rates}))
     elif arguments.csv:
@@ -34,11 +36,11 @@ def run(arguments: Namespace) -> None:
     elif not plays:
         print("nothing has been played yet")
     else:
-        for play in plays[-arguments.n :]:
+        for play in plays:
             when = time.strftime("%Y-%m-%d %H:%M", time.localtime(play.at))
             print(f"{play.id:>6}  {when}  {MARKS[play.verdict]} {play.track.name}")
         print(os.linesep + f"{arguments.by:10}  hours  skips  skips per hour")
-        for rate in rates[-arguments.n :]:
+        for rate in rates:
             per_hour = rate["skips_per_hour"]
             shown = "" if per_hour is None else f"{per_hour:5.1f} {'#' * min(40, round(per_hour))}"
             print(f"{rate['period']:10} {rate['hours']:6.1f} {rate['skips']:6}  {shown}")

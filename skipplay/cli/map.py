@@ -27,7 +27,7 @@ def run(arguments: Namespace) -> None:
         launch.ensure_daemon()
         app = attach.application(settings)
         app.opens_with = "map"
-        app.run()
+        attach.show(app)
         return
     with replacing(arguments.output) as out:
         if suffix == ".png":

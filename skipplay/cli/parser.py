@@ -27,14 +27,15 @@ class _Parser(argparse.ArgumentParser):
 
 
 def run(words: list[str]) -> None:
-    top, _ = build()
+    top, each = build()
     arguments = top.parse_args(words)
     if arguments.version:
         from importlib.metadata import version
 
         print("skipplay", version("skipplay"))
     elif arguments.command == "help":
-        top.print_help()
+        topic = " ".join(arguments.topic)
+        print(each.get(topic, top).format_help() if topic in ("", *each) else describe(arguments.topic))
     else:
         importlib.import_module(f"skipplay.cli.{arguments.command or 'attach'}").run(arguments)
 
@@ -72,6 +73,7 @@ def build() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]
     add = command("start", "play a seed, or resume a station", *_SETTINGS)
     seeds(add)
     add("--library", action="append", default=[], metavar="DIR", help="add a music folder, and remember it")
+    add("seeds", nargs="*", metavar="SEED", help="the same as --seed")
     add("--no-tui", action="store_true", help="return once the seed is playing")
     add = command("status", "show what is playing", json=True)
     add("--format", metavar="TEMPLATE", help="such as '{artist} - {title} {position}/{duration}'")
@@ -103,7 +105,7 @@ def build() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]
     add("--csv", action="store_true", help="print every play as CSV")
     add("--station", metavar="NAME", help="only this station")
     add("--by", choices=["day", "week", "month"], default="day", help="the period of the skip rates")
-    add("-n", type=_positive(int), default=20, help="how many plays and periods to show (default 20)")
+    add("-n", type=_positive(int), help="only the last N plays and periods (default 20, or all in an export)")
     add = command(
         "eval", "score measures and heuristics against simulated listeners", "artist-gap", "variety", json=True
     )
@@ -133,7 +135,7 @@ def build() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]
     command("doctor", "check the installation and say how to mend it")
     add = command("completions", "print a shell's completions")
     add("shell", choices=["bash", "zsh", "fish"])
-    command("help", "show this help")
+    command("help", "show this help, or a command's")("topic", nargs="*", metavar="COMMAND")
     return top, dict(commands.choices)
 
 

@@ -21,19 +21,20 @@ def lines(command: str, reply: dict[str, Any]) -> Iterator[str]:
 def _lines(command: str, reply: dict[str, Any]) -> Iterator[str]:
     if "message" in reply:
         yield reply["message"]
+        yield from _status(reply["status"], whole=False) if command in ("ban", "undo") else ()
     elif "tracks" in reply:
-        yield from [f"{track['id'] or track['path']}  {name(track)}" for track in reply["tracks"]] or [
+        yield from [f"{track['id'] or '':19}  {name(track)}  {track['path']}" for track in reply["tracks"]] or [
             "nothing matches"
         ]
     elif "plays" in reply:
         yield from (f"{play['play']:>6} {MARKS[play['verdict']]} {name(play)}" for play in reply["plays"])
     elif "bans" in reply:
-        yield from [f"#{ban['ban']}  {ban['kind']:6}  {ban['name']}" for ban in reply["bans"]] or ["nothing is banned"]
+        yield from [f"{ban['ban']:<4} {ban['kind']:6}  {ban['name']}" for ban in reply["bans"]] or ["nothing is banned"]
     elif "failed" in reply:
         yield from (f"{file['path']}: {file['reason']}" for file in reply["failed"])
     elif "stations" in reply:
         for each in reply["stations"]:
-            yield f"#{each['id']:<4} {each['label']}  (+{each['accepted']} -{each['skipped']})"
+            yield f"{each['id']:<4} {each['label']}  (+{each['accepted']} -{each['skipped']})"
     elif command == "volume":
         yield f"volume {reply['status']['volume']}"
     elif command != "quit":

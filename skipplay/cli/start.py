@@ -15,7 +15,7 @@ from skipplay.text import printable
 
 
 def run(arguments: Namespace) -> None:
-    words = ["start"]
+    words = ["start", *(f"--seed={seed}" for seed in arguments.seeds)]
     for option in COMMANDS["start"].options:
         given = getattr(arguments, option.replace("-", "_"))
         words += [f"--{option}={value}" for value in ([given] if isinstance(given, str) else given or [])]
@@ -48,4 +48,4 @@ def with_tui(words: list[str]) -> None:
         starting = pool.submit(begin, words, stay=True)
         app = attach.application()
         app.note = starting.result()["note"]
-    app.run()
+    attach.show(app)

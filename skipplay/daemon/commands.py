@@ -171,14 +171,19 @@ class Commands:
         if earlier is None:
             await player.seek(0)
             return
+        left = Pick(player.current().track, "where you were")
         await player.play_now(Pick(self.finder.locate(earlier.track), "played again"))
+        player.set_queue((left, *player.queue[: _LONGEST_QUEUE - 1]))
         self._back_from = player.current().play, earlier.id
 
-    async def _love(self, _: Order) -> None:
+    async def _love(self, _: Order) -> Reply:
         self._player.love()
+        return {"message": f"loved {self._player.current().track.name}"}
 
-    async def _ban(self, _: Order) -> None:
+    async def _ban(self, _: Order) -> Reply:
+        track = self._player.current().track
         await self._player.move_on(Verdict.SKIPPED, ban=self._player.store.ban)
+        return {"message": f"banned {track.name}"}
 
     async def _ban_artist(self, order: Order) -> Reply:
         player, artist = self._player, printable(" ".join(order.words)).strip()
@@ -234,7 +239,8 @@ class Commands:
         await self._player.seek(_amount(order, now.position_s, now.track.duration_s or 0, "90, 1:30, 50%, +10 or -10"))
 
     async def _volume(self, order: Order) -> None:
-        self._player.set_volume(_amount(order, self._player.volume, 100, "0 to 100, +5 or -5"))
+        if order.words:
+            self._player.set_volume(_amount(order, self._player.volume, 100, "0 to 100, +5 or -5"))
 
     async def _set(self, order: Order) -> Reply:
         key, value = plain_key(order.words[0]), " ".join(order.words[1:])
@@ -243,7 +249,7 @@ class Commands:
         await self._player.configure(await self._changed_settings({key: value}))
         if key == "measure":
             await self.finder.follow_library()
-        return {"message": f"{key} is {value}"}
+        return {"message": f"{key} is {status(self._player).get(key, value)}"}
 
     async def _search(self, order: Order) -> Reply:
         tracks = await self.finder.read(lambda index: index.search(" ".join(order.words), 50))

@@ -64,6 +64,12 @@ class Indexing:
                 self._watcher.cancel()
             self._watcher = asyncio.create_task(self._watch(roots))
 
+    def hurry(self, track: Track) -> None:
+        """A track is playing before its turn to be analysed."""
+        if self.active:
+            work = Pass(index_folder(self._settings), self._settings, None, seeds=[track])
+            asyncio.get_running_loop().run_in_executor(None, work.hand_over_seeds)
+
     def scan(self, folders: Sequence[str]) -> None:
         self._to_scan = (self._to_scan or set()) | set(folders)
         self._scanned.set()

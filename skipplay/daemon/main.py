@@ -18,7 +18,7 @@ from skipplay.daemon.commands import Commands
 from skipplay.daemon.player import Player
 from skipplay.daemon.server import Server
 from skipplay.errors import SkipplayError
-from skipplay.processes import Lock
+from skipplay.processes import Lock, share_one_heap
 from skipplay.protocol import client, launch
 from skipplay.protocol.commands import Request
 from skipplay.stations.store import Store
@@ -45,6 +45,7 @@ def run(settings: Settings, *, detached: bool) -> None:
         handlers: list[logging.Handler] = [log] if detached else [log, logging.StreamHandler()]
         logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s", handlers=handlers)
         logging.captureWarnings(True)
+        share_one_heap()
         os.chdir("/")  # never keep a drive from being unmounted
         sys.setswitchinterval(0.0005)  # the loop must not queue long behind a thread that is choosing
         asyncio.run(_serve(settings, detached))

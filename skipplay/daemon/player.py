@@ -80,7 +80,7 @@ class Player:
 
     def current(self) -> Now:
         if self.now is None:
-            raise SkipplayError(self.trouble or "nothing is playing; run skipplay start --seed FILE")
+            raise SkipplayError(self.trouble or "nothing is playing; run skipplay play, or skipplay start --seed FILE")
         return self.now
 
     def replan(self, *, edited: bool = False, bans: bool = False) -> None:
@@ -286,6 +286,8 @@ class Player:
         assert self.station is not None
         self._save()
         self.now = pick and Now(pick.track, self.store.add_play(self.station, pick.track, self._clock()), pick.reason)
+        if pick and pick.track.id is None:
+            self.indexing.hurry(pick.track)
         if pick in self.queue[:1]:
             self.queue = self.queue[1:]
         self.replan()

@@ -144,11 +144,11 @@ class Index:
             rows.update(self.db.execute(query, [f" {word} " for word in words]))
 
         def rank(row: tuple[int, str]) -> tuple[int, int, str]:
-            name, album, _ = row[1].split("\n")
+            name, album, rest = row[1].split("\n")
             hits = [
                 (f" {word} " in text) + (f" {word}" in text) + (word in text)
                 for word in words
-                for text in (name, name, album)
+                for text in (name, name, album, rest)
             ]
             return -sum(hits), len(name), name
 

@@ -64,8 +64,7 @@ class Pass:
         places.private(os.path.dirname(self.folder))
         with closing(Lock(self.folder + ".lock")) as lock:
             if not lock.acquire() and self.seeds:
-                with self._ledger():
-                    pass  # the other indexer takes them up
+                self.hand_over_seeds()
             while not lock.acquire():
                 with reading(self.folder) as index:
                     report(progress_of(index))
@@ -80,6 +79,11 @@ class Pass:
             for file in os.listdir(self.folder):
                 os.remove(os.path.join(self.folder, file))
             return self._locked(report)
+
+    def hand_over_seeds(self) -> None:
+        """To the indexer that is at work, which takes them next."""
+        with self._ledger():
+            pass
 
     def _locked(self, report: Callable[[Progress], None]) -> Counts:
         with self._ledger() as ledger, closing(_Work(self, ledger, report)) as work:

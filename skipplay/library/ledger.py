@@ -227,11 +227,12 @@ class Ledger(Index):
             self._record_words(file, relative, part.tags)
 
     def _record_words(self, file: int, relative: str, tags: Tags) -> None:
-        """Three lines: the track's name, its album, and what else its path says."""
+        """Three lines: the track's name, its album, and what else its genres and its path say."""
         path = os.path.splitext(relative)[0]
         text = f" {folded(' '.join([*tags.artists, tags.title or os.path.basename(path)]))} \n {folded(tags.album)} "
-        rest = " ".join(word for word in folded(path.replace("/", " ")).split() if word not in text)
-        self.db.execute("INSERT OR REPLACE INTO words VALUES (?, ?)", [file, f"{text}\n{rest}"])
+        others = folded(" ".join([*tags.genres, *path.split("/")])).split()
+        rest = " ".join(word for word in others if word not in text)
+        self.db.execute("INSERT OR REPLACE INTO words VALUES (?, ?)", [file, f"{text}\n {rest} "])
 
 
 def _marks(values: Sequence[str]) -> str:

@@ -19,7 +19,7 @@ _TIMEOUT_S = 60
 
 class NotRunning(SkipplayError):
     def __init__(self) -> None:
-        super().__init__("skipplay is not running; start it with skipplay start --seed FILE")
+        super().__init__("skipplay is not running; start it with skipplay start")
 
 
 def encode(words: Sequence[str], on: int | None = None) -> bytes:

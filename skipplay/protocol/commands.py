@@ -29,7 +29,7 @@ COMMANDS = {
     "ban": Command("", "skip, and never offer this track again"),
     "ban artist": Command("[NAME]...", "never offer this artist again, or the one named"),
     "bans": Command("", "list the bans"),
-    "unban": Command("WORDS...", "lift a ban, by its words or its #number"),
+    "unban": Command("WORDS...", "lift a ban, by its words or its number"),
     "undo": Command("", "take back the last verdict and return to that track"),
     "verdict": Command("PLAY VERDICT", "change a past verdict to accepted, loved, skipped or none"),
     "toggle": Command("", "pause or play"),
@@ -38,13 +38,13 @@ COMMANDS = {
     "queue": Command("TRACK...", "play a track next"),
     "unqueue": Command("", "empty the queue"),
     "seek": Command("TIME", "go to 90, 1:30 or 50%, or move by +10 or -10 seconds"),
-    "volume": Command("LEVEL", "set the volume from 0 to 100, or move it by +5 or -5"),
+    "volume": Command("[LEVEL]", "show the volume, set it from 0 to 100, or move it by +5 or -5"),
     "set": Command("KEY VALUE...", "change a setting until the daemon stops"),
     "search": Command("WORDS...", "list the tracks that match"),
     "recent": Command("[COUNT]", "list this station's last tracks, with their play numbers"),
     "station list": Command("", "list the named stations and the recent unnamed ones"),
     "station save": Command("NAME...", "name this station"),
-    "station switch": Command("NAME...", "resume a station, by its name or its #number"),
+    "station switch": Command("NAME...", "resume a station, by its name or its number"),
     "station rename": Command("OLD NEW", "rename a station"),
     "station delete": Command("NAME...", "delete a station and its verdicts"),
     "station add": Command("SEED...", "add a seed to this station"),
@@ -54,6 +54,8 @@ COMMANDS = {
     "subscribe": Command("", "stream the status, one JSON line for each change"),
     "quit": Command("", "stop the music and the daemon"),
 }
+
+_OTHER_PLAYERS = {"stop": ["pause", "quit"], "exit": ["quit"], "like": ["love", "accept"], "dislike": ["skip", "ban"]}
 
 
 class Request(NamedTuple):
@@ -88,7 +90,7 @@ def parse(words: Sequence[str], others: Sequence[str] = ()) -> Request:
     name = next((name for name in names if name in COMMANDS), None)
     if name is None:
         family = [known for known in COMMANDS if known.startswith(f"{names[1]} ")]
-        close = family or nearest(names[1], [*COMMANDS, *others], 2)
+        close = family or _OTHER_PLAYERS.get(names[1]) or nearest(names[1], [*COMMANDS, *others], 2)
         hint = f"did you mean {' or '.join(close)}?" if close else "see skipplay --help"
         raise SkipplayError(f"unknown command {names[0 if family else 1]!r}; {hint}")
     command, rest = COMMANDS[name], list(words[len(name.split()) :])

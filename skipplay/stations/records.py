@@ -1,5 +1,6 @@
 """The commands that only read or edit the store, and so work with or without a daemon."""
 
+import re
 import time
 from collections.abc import Callable
 from typing import Any
@@ -16,18 +17,18 @@ _LONGEST_NAME = 100
 
 def named(store: Store, name: str) -> Station | None:
     """By name, whatever its case, or as `#7`."""
-    if name.startswith("#") and name[1:].isdecimal() and len(name) < 12:
+    if re.fullmatch("#[0-9]{1,12}", name):
         return next(iter(store.stations("WHERE id = ?", [int(name[1:])])), None)
     return next((each for each in store.stations("WHERE name NOT NULL") if folded(each.label) == folded(name)), None)
 
 
 def find(store: Store, name: str) -> Station:
-    if station := named(store, name):
+    if station := named(store, name) or named(store, f"#{name}"):  # a shell takes # for a comment
         return station
     names = [each.label for each in store.stations("WHERE name NOT NULL ORDER BY used_at DESC")]
     close = nearest(name, names) or names[:5]
     hint = f"did you mean {' or '.join(close)}?" if close else "none has a name yet."
-    raise SkipplayError(f"no station is called {name}; {hint} To create it, give a --seed too")
+    raise SkipplayError(f"no station is called {name}; {hint} To create it, run start with --station and --seed")
 
 
 def free_name(store: Store, name: str, owner: int | None = None) -> str:
@@ -118,11 +119,13 @@ def _bans(store: Store, _: list[str]) -> Reply:
 def _unban(store: Store, words: list[str]) -> Reply:
     bans, wanted = store.bans(), folded(" ".join(words))
     exact = [
-        ban for ban in bans if wanted in (f"#{ban.id}", folded(ban.name), ban.track and folded(ban.track.place.path))
+        ban
+        for ban in bans
+        if wanted in (str(ban.id), f"#{ban.id}", folded(ban.name), ban.track and folded(ban.track.place.path))
     ]
     found = exact or [ban for ban in bans if all(word in folded(ban.name) for word in wanted.split())]
     if not exact and len(found) != 1:
-        close = [f"#{ban.id} {ban.name}" for ban in found[:5]] or nearest(wanted, [ban.name for ban in bans])
+        close = [f"{ban.id} ({ban.name})" for ban in found[:5]] or nearest(wanted, [ban.name for ban in bans])
         hint = f"did you mean {' or '.join(close)}?" if close else "skipplay bans lists them"
         raise SkipplayError(f"{'several bans match' if found else 'no ban matches'} {wanted}; {hint}")
     for ban in found:

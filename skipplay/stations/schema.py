@@ -23,7 +23,8 @@ MIGRATIONS = [
         at REAL NOT NULL, heard_s REAL NOT NULL DEFAULT 0,
         seed INTEGER NOT NULL, played INTEGER NOT NULL, attended INTEGER NOT NULL DEFAULT 1,
         verdict TEXT CHECK (verdict IN ('accepted', 'loved', 'skipped')),
-        judged INTEGER  -- counts up with each verdict, for undo
+        judged INTEGER,  -- counts up with each verdict, for undo
+        earlier_verdict TEXT, earlier_judged INTEGER  -- what undo returns to
     );
     CREATE INDEX plays_by_station ON plays (station, id);
     CREATE INDEX plays_by_track ON plays (track, station);

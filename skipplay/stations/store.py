@@ -135,12 +135,13 @@ class Store:
             self._settle(station, ref)
         return int(play or 0)
 
-    def judge(self, play: int, verdict: Verdict | None, *, attended: bool = True, undoable: bool = True) -> None:
+    def judge(self, play: int, verdict: Verdict | None, *, attended: bool = True) -> None:
         station, ref = self._owner(play)
         (last,) = self.db.execute("SELECT coalesce(max(judged), 0) FROM plays WHERE station = ?", [station]).fetchone()
         self.db.execute(
-            "UPDATE plays SET verdict = ?, attended = ?, judged = ? WHERE id = ?",
-            [verdict, attended, last + 1 if verdict and undoable else None, play],
+            """UPDATE plays SET earlier_verdict = verdict, earlier_judged = judged, verdict = ?, attended = ?,
+               judged = ? WHERE id = ?""",
+            [verdict, attended, last + 1 if verdict else None, play],
         )
         self._settle(station, ref)
 
@@ -154,7 +155,12 @@ class Store:
         self.judge(play, verdict)
 
     def take_back(self, play: Logged) -> None:
-        self.judge(play.id, Verdict.ACCEPTED if play.seed else None, undoable=False)
+        self.db.execute(
+            """UPDATE plays SET verdict = earlier_verdict, judged = earlier_judged, attended = 1,
+               earlier_verdict = CASE WHEN seed THEN 'accepted' END, earlier_judged = NULL WHERE id = ?""",
+            [play.id],
+        )
+        self._settle(*self._owner(play.id))
         self.db.execute("DELETE FROM bans WHERE play = ?", [play.id])
 
     def drop_if_unjudged(self, play: int) -> None:

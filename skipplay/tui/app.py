@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import partial
 from typing import Any, Protocol, runtime_checkable
 
@@ -13,6 +14,7 @@ from skipplay import places
 from skipplay.config.actions import ACTIONS
 from skipplay.config.settings import Settings
 from skipplay.errors import SkipplayError
+from skipplay.protocol import launch
 from skipplay.protocol.commands import NO_LIBRARY
 from skipplay.radio.choosers import CHOOSERS, LONGEST_GAP
 from skipplay.text import printable
@@ -23,7 +25,7 @@ from skipplay.tui.keys import bound_keys
 from skipplay.tui.orders import order
 from skipplay.tui.search import Search
 
-GONE = "the daemon is not running; this reconnects when you run skipplay start"
+GONE = "the daemon is not running; press play, or run skipplay start"
 _RECONNECT_S = 0.3
 _IN_THE_FOOTER = {
     "skip": "Skip",
@@ -81,6 +83,9 @@ class PlayerApp(App[None]):
             await self.run_action(self.opens_with)
 
     def action_order(self, name: str) -> None:
+        if name == "toggle" and self.status is None:
+            self._revive()
+            return
         # A held key repeats the same `on`, and the daemon refuses all but the first.
         on = self.shown_play if name in _ABOUT_THE_SHOWN_TRACK else None
         self.run_worker(order(self, *ACTIONS[name].command.split(), on=on))
@@ -155,15 +160,17 @@ class PlayerApp(App[None]):
 
     @work
     async def _follow(self) -> None:
-        asked = False
+        first = not self.opens_with
         while True:
             try:
                 async for event in link.replies("subscribe"):
                     self._show(status := event["status"])
-                    if not asked and not status["library"] and not status["station"]:
-                        asked = True
+                    if first and not status["library"] and not status["station"]:
                         self._first_run()
+                    first = False
             except SkipplayError:
+                if self.status:
+                    self._show({**self.status, "state": "stopped"})
                 self.status = None
                 if self.is_running:
                     self._home.banner(GONE)
@@ -178,6 +185,12 @@ class PlayerApp(App[None]):
                 screen.show(status)
         if status["play"] != self.shown_play:
             self.call_after_refresh(setattr, self, "shown_play", status["play"])
+
+    @work
+    async def _revive(self) -> None:
+        with suppress(SkipplayError):  # the order then says that it is not running
+            await asyncio.to_thread(launch.ensure_daemon)
+        await order(self, "play")
 
     @work
     async def _first_run(self) -> None:

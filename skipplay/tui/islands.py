@@ -98,7 +98,7 @@ class Islands(Widget, can_focus=True):
         for island in atlas.islands(round(self.blend)):
             # One character must fill one cell. The side panel shows the label as it is.
             label = "".join(c if cell_len(c) == 1 else "?" for c in printable("".join(island.words[:1])))[
-                : min(14, width)
+                : min(20, width)
             ]
             x, y = self._cell(island.spot)
             x = min(max(0, x - len(label) // 2), width - len(label))

@@ -24,7 +24,7 @@ class ListeningTest(App[str]):
             for rating in range(1, 10)
         ),
         Binding("enter", "next", "Next trial"),
-        Binding("q", "finish", "Finish"),
+        Binding("q,ctrl+c", "finish", "Finish"),
     ]
 
     def __init__(

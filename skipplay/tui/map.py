@@ -28,12 +28,12 @@ _MARKED = 300
 
 class MapScreen(Screen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "seed", "Start a station here"),
+        Binding("enter", "seed", "Start here"),
         Binding("w", "chart(1)", "Chart"),
         Binding("W", "chart(-1)", show=False),
         Binding("left_square_bracket", "slide(-1)", "Timbre"),
         Binding("right_square_bracket", "slide(1)", "Rhythm"),
-        Binding("c", "centre", "To the playing"),
+        Binding("c", "centre", "Playing"),
         Binding("escape", "app.pop_screen", "Back"),
     ]
 
@@ -75,7 +75,7 @@ class MapScreen(Screen[None]):
         assert atlas is not None
         layer = round(islands.blend)
         self.here, count, words = atlas.at(layer, *islands.spot, most=max(_SEEDS, self.size.height - 4))
-        lines = [plain(words or "Open sea", "bold"), plain(f"{count} tracks here" if count else "nearest:", "dim")]
+        lines = [plain(words or "Open sea", "bold"), plain(f"tracks here: {count}" if count else "nearest:", "dim")]
         self.query_one("#here", Static).update(
             Content("\n").join([*lines, *(track_line(t.as_json()) for t in self.here)])
         )

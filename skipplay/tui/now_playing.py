@@ -61,7 +61,7 @@ class NowPlaying(Horizontal):
             "title": "Nothing is playing",
             "artists": [],
             "album": "",
-            "reason": "",
+            "reason": "Press / to find a seed, or o for your stations",
             "path": None,
         }
         progress = self.query_one(Progress)

@@ -1,5 +1,6 @@
 """Searching the library as you type."""
 
+import os
 from typing import ClassVar
 
 from textual import work
@@ -7,6 +8,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Input
 
+from skipplay.text import clock
 from skipplay.tui.dialogs import Dialog
 from skipplay.tui.lines import plain, reference, track_line
 from skipplay.tui.link import Json
@@ -57,4 +59,9 @@ class Search(Dialog):
 
 
 def _line(track: Json) -> object:
-    return track_line(track) + plain(f"  ·  {track['album']}" if track["album"] else "", "dim")
+    details = (
+        clock(track["duration_s"]) if track["duration_s"] else "",
+        track["album"],
+        os.path.basename(track["path"]),
+    )
+    return track_line(track) + plain("".join(f"  ·  {detail}" for detail in details if detail), "dim")

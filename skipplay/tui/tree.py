@@ -25,8 +25,8 @@ Node = Group | Artist
 class TreeScreen(Screen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "seed", "Start a station", priority=True),
-        Binding("right", "unfold", "Open"),
-        Binding("left", "fold", "Close"),
+        Binding("right", "unfold", "Open", priority=True),
+        Binding("left", "fold", "Close", priority=True),
         Binding("escape", "app.pop_screen", "Back"),
     ]
 
