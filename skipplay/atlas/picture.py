@@ -30,7 +30,12 @@ def draw(atlas: Atlas, chart: str, out: BinaryIO) -> None:
         (np.linspace(SEA_LEVEL, 0.95, 7), "black", 0.16),
     ):
         axes.contour(
-            heights, levels, colors=colour, alpha=alpha, linewidths=0.6, extent=(*extent[:2], -margin, 1 + margin)
+            heights[::4, ::4],
+            levels,
+            colors=colour,
+            alpha=alpha,
+            linewidths=0.6,
+            extent=(*extent[:2], -margin, 1 + margin),
         )
     dots = atlas.spots[MIDDLE, :: len(atlas.slots) // _MOST_DOTS + 1]
     axes.scatter(dots[:, 0], dots[:, 1], s=4, c="white", alpha=0.55, linewidths=0)

@@ -66,11 +66,13 @@ def gather(snapshot: Snapshot, index: Index, slots: Ints) -> Words:
     found = {slot: (folder, tags) for slot, folder, tags in index.all_tags()}
     tracks = [found.get(slot, ("", Tags())) for slot in slots.tolist()]
     columns: dict[str, int] = {}
-    nfo_in, key = cache(_nfo), cache(names.key)
+    key, term_of = cache(names.key), cache(lambda tag: printable(tag.lower()))
+    nfo_in = cache(_nfo)
+    nfo_for = cache(lambda folder: nfo_in(folder) or nfo_in(os.path.dirname(folder)))
     indices, weights, ends = list[int](), list[float](), [0]
     for folder, tags in tracks:
-        terms = {printable(term.lower()): 1.0 for term in (*tags.genres, *tags.moods)}
-        if folder and tags.artists and (nfo := nfo_in(folder) or nfo_in(os.path.dirname(folder))):
+        terms = {term_of(term): 1.0 for term in (*tags.genres, *tags.moods)}
+        if folder and tags.artists and (nfo := nfo_for(folder)):
             terms = nfo.terms | terms if nfo.artist in (0, key(tags.artists[0])) else terms
         indices += [columns.setdefault(term, len(columns)) for term in terms]
         weights += terms.values()
@@ -104,6 +106,8 @@ def _nfo(folder: str) -> Nfo | None:
     try:
         text = read_text(path)[:100_000] if os.path.isfile(path) else ""
     except (OSError, SkipplayError):
+        return None
+    if not text:
         return None
 
     def inside(elements: str) -> list[str]:

@@ -41,7 +41,10 @@ def index_file(folder: str) -> str:
 
 
 def tags_from_json(text: str | None) -> Tags:
-    return Tags._make(tuple(v) if isinstance(v, list) else v for v in json.loads(text)) if text else Tags()
+    if not text:
+        return Tags()
+    title, artists, album, album_artist, genres, moods = json.loads(text)
+    return Tags(title, tuple(artists), album, album_artist, tuple(genres), tuple(moods))
 
 
 def relative_path(folder: bytes, name: bytes) -> str:
@@ -106,8 +109,9 @@ class Index:
 
     def at(self, path: str, stamp: str | None = None) -> list[Track]:
         """The analysed tracks in a file, in order; with `stamp`, only if it has not changed since."""
+        # The plus signs keep SQLite from walking the index of all present files.
         found = self._tracks(
-            """WHERE path = ? AND name = ? AND track IS NOT NULL AND away = 0 AND instr(read_stamp, ?) = 1
+            """WHERE path = ? AND name = ? AND +track IS NOT NULL AND +away = 0 AND instr(read_stamp, ?) = 1
                ORDER BY start_s, loose DESC""",
             [*os.path.split(os.fsencode(path)), stamp or ""],
         )
@@ -119,8 +123,8 @@ class Index:
     def all_tags(self) -> Iterator[tuple[int, str, Tags]]:
         """(slot, folder, tags) of each playable file."""
         rows = self.db.execute(
-            f"""SELECT slot, path, tags FROM files JOIN folders ON folders.id = folder JOIN tracks ON tracks.id = track
-                WHERE {PLAYABLE}"""
+            f"""SELECT slot, path, tags FROM files NOT INDEXED  -- in the order on disk
+                CROSS JOIN folders ON folders.id = folder CROSS JOIN tracks ON tracks.id = track WHERE {PLAYABLE}"""
         )
         return ((slot, os.fsdecode(path), tags_from_json(tags)) for slot, path, tags in rows)
 
