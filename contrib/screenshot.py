@@ -39,7 +39,7 @@ with tempfile.TemporaryDirectory(prefix="sp") as home:
     launch.ensure_daemon()
     try:
         client.send(["start", "--seed", seed, "--library", library, "--audio-output", "null"])
-        for command in ("accept", "skip", "accept", "love", "accept", "skip", "accept", "accept", "seek 40%", "pause"):
+        for command in ("accept", "skip", "accept", "love", "accept", "skip", "accept", "accept", "seek 40%"):
             settle()
             client.send(command.split())
         (Path(__file__).parent.parent / "docs/tui.svg").write_text(asyncio.run(photograph()))

@@ -14,7 +14,7 @@ from skipplay.arrays import Floats
 
 BPM = np.arange(40, 241, 5)
 _LOUDNESS_LEVELS, _STRENGTH_LEVELS = 25, 30
-_STRONGEST = 0.35  # few windows of real music exceed it
+_STRONGEST = 2.0  # about one value in a hundred of real music exceeds it
 _PREFERRED_HZ, _DAMPING = 2.08, 4.0  # Moelants's resonance model
 
 
