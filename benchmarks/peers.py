@@ -36,7 +36,19 @@ def musly_rows(jukebox, tracks):
 
 
 def musly_distances(paths):
-    row = musly_rows(*musly(paths))
+    """From the central 30 s, decoded here: as shipped, pymusly starts three processes for each file."""
+    import pymusly
+
+    from skipplay.analysis.container import open_audio
+    from skipplay.analysis.decode import decode
+
+    jukebox, tracks = pymusly.MuslyJukebox(), []
+    for path in paths:
+        with open_audio(path) as container:
+            tracks.append(
+                jukebox.track_from_audiodata(decode(container, excerpts=1, excerpt_seconds=30)[0].samples.tolist())
+            )
+    row = musly_rows(jukebox, tracks)
     return np.nan_to_num(np.array([row(at) for at in range(len(paths))], np.float32), nan=1)
 
 

@@ -224,7 +224,7 @@ def test_g30s_merges_clusters_that_are_the_same():
 
 @pytest.fixture(scope="module")
 def styled_features():
-    return [extract(Sound([compose(style, 0, track, 7)]), FEATURES) for style in STYLES for track in range(2)]
+    return [extract(Sound([compose(style, 0, track, 18)]), FEATURES) for style in STYLES for track in range(2)]
 
 
 @pytest.mark.parametrize("measure", [*api.MEASURES, {"g1": 1, "sh": 1, "centroid": 0.5}])

@@ -372,9 +372,13 @@ def test_the_socket_and_the_stores_are_private(home):
     }
     home.out("index", song(home.music / "a.flac").parent, umask=0)
     home.out("start", "--audio-output", "null", umask=0)
+    daemon = psutil.Process(home.settled()["pid"])
+    daemon.suspend()  # so that no file comes or goes meanwhile
     ours = [home.path / "skipplay.sock", *home.path.glob("[sc]/**/*")]
+    modes = {file: stat.S_IMODE(file.stat().st_mode) for file in ours}
+    daemon.resume()
     assert len(ours) > 10
-    assert [file for file in ours if stat.S_IMODE(file.stat().st_mode) & 0o077] == []
+    assert [file for file, mode in modes.items() if mode & 0o077] == []
 
 
 def test_bad_clients_do_not_affect_others(playing):
