@@ -11,6 +11,7 @@ import mutagen
 import numpy as np
 import pytest
 
+from skipplay.analysis.features import FEATURES
 from skipplay.config.settings import Settings
 from skipplay.demo.library import write_audio
 from skipplay.demo.styles import RATE, STYLES, compose
@@ -240,6 +241,14 @@ def test_features_are_computed_only_for_the_measure_in_use(home):
     (home.path / "away.flac").rename(paths[0])
     assert home.index()["analysed"] == 3
     assert (matrix(home)[1] > 0).sum() == 6
+
+
+def test_a_feature_of_a_new_version_is_computed_again(home, monkeypatch):
+    song(home.music / "a.flac", seconds=3)
+    index(home)
+    monkeypatch.setitem(FEATURES, "bass", FEATURES["bass"]._replace(version=2))
+    assert index(home).analysed == 1
+    assert stored("SELECT kind FROM features WHERE version = 2") == [("bass",)]
 
 
 def test_exclusions_count_and_follow_the_config(home):

@@ -96,7 +96,12 @@ class Ledger(Index):
         wanted = {kind: FEATURES[kind].version for kind in kinds}
         if self.meta("kinds") != wanted:
             for kind, version in wanted.items():
-                if self.db.execute("DELETE FROM features WHERE kind = ? AND version != ?", [kind, version]).rowcount:
+                # A kind is all of one version, so one row tells.
+                if self.db.execute("SELECT version FROM features WHERE kind = ?", [kind]).fetchone() not in (
+                    None,
+                    (version,),
+                ):
+                    self.db.execute("DELETE FROM features WHERE kind = ?", [kind])
                     self.set_meta("manifest", None)
             self.db.execute(
                 f"""UPDATE files SET state = ? = (
