@@ -289,6 +289,14 @@ def test_tags_are_read_from_every_container(home, form):
         assert opened.all_tracks()[0][2:4] == ("T", ("Å", "B"))
 
 
+def test_a_tag_that_is_not_utf_8_stops_nothing(home):
+    file = song(home.music / "a.wav", form="wav", seconds=1, title="cafX")
+    file.write_bytes(file.read_bytes().replace(b"cafX", b"caf\xe9"))
+    assert index(home).analysed == 1
+    with reading(index_folder(Settings())) as opened:
+        assert opened.all_tracks()[0].title.encode().startswith(b"caf")
+
+
 def test_several_artist_frames_and_cover_art(tmp_path):
     path = song(tmp_path / "a.mp3", form="mp3", seconds=2)
     file = mutagen.File(path)

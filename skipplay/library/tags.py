@@ -76,7 +76,7 @@ def _picked(raw: Mapping[str, Any]) -> Tags:
 def _texts(value: Any) -> list[str]:
     items = getattr(value, "genres", None) or getattr(value, "text", value)
     texts = [
-        item.decode(errors="replace") if isinstance(item, bytes) else str(item)
+        (item if isinstance(item, bytes) else str(item).encode(errors="replace")).decode(errors="replace")
         for item in (items if isinstance(items, list) else [items])
     ]
     return [part.strip()[:_LONGEST] for text in texts for part in text.split("\0") if part.strip()][:20]
