@@ -13,7 +13,7 @@ _BUSY_TIMEOUT_S = 30
 
 def connect(path: str, migrations: Sequence[str]) -> sqlite3.Connection:
     """Migration n takes format n - 1 to n. A released one never changes."""
-    connection = sqlite3.connect(path if path == ":memory:" else places.private_file(path), _BUSY_TIMEOUT_S)
+    connection = sqlite3.connect(path if path == ":memory:" else places.private_file(path), timeout=_BUSY_TIMEOUT_S)
     try:
         version = _version(connection)
         if version > len(migrations):
