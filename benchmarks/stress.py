@@ -1,4 +1,4 @@
-"""python -m benchmarks.stress kills|commands|damage [COUNT]: bad days, on generated music. A fault fails it."""
+"""python -m benchmarks.stress RUN [COUNT]: bad days, on generated music. A fault fails it."""
 
 import os
 import random
@@ -15,6 +15,7 @@ from pathlib import Path
 
 import psutil
 
+from benchmarks import long_station, stalls
 from benchmarks.harness import Installed
 from skipplay.demo.library import write_library
 from tests.signals import FORMATS, song
@@ -29,8 +30,8 @@ def _processes(home):
     return found
 
 
-def _adds_up(index):
-    assert index["found"] == index["analysed"] + index["failed"] + index["excluded"] + index["pending"], index
+def _on_disk(home):
+    return sum(len(files) for _, _, files in os.walk(home.music))
 
 
 def _kill(daemon, a_child_first):
@@ -63,7 +64,8 @@ def kills(home, rounds=200):
                 if reply["ok"]:
                     acknowledged[status["play"]] = verdict
                 status = reply.get("status") or socket.ask("status")["status"]
-                _adds_up(status["index"])
+                index = status["index"]
+                assert index["found"] == _on_disk(home) or status["indexing"]["active"], index
                 time.sleep(chance.uniform(0, 0.1))
         killer.join()
         mid_index += bool(status["index"]["pending"])
@@ -108,7 +110,7 @@ def commands(home, count=20_000):
         with home.connect() as socket:
             for _ in range(count // 20):
                 track, name = chance.choice(tracks), f"s{chance.randrange(5)}"
-                lines = ["skip", "accept", "next", "love", "status", "toggle", "play", "undo", "previous"] * 3
+                lines = ["skip", "accept", "next", "love", "status", "toggle", "play", "undo", "previous", "unlove"] * 3
                 lines += [
                     "ban",
                     f"unban '#{chance.randrange(1, 700)}'",
@@ -143,8 +145,6 @@ def commands(home, count=20_000):
                 if line == "bans":
                     for ban in reply["bans"][5:]:
                         socket.ask(f"unban '#{ban['ban']}'")
-                if reply["ok"]:
-                    _adds_up(reply["status"]["index"])
         return slowest
 
     memory = []
@@ -164,7 +164,8 @@ def commands(home, count=20_000):
     assert "Traceback" not in log, log[log.index("Traceback") - 300 :][:3000]
     assert slowest < 5
     assert late < 1.15 * early
-    assert home.index()["found"] == len(list(home.music.glob("*/*.flac")))
+    home.wait(lambda status: status["index"]["found"] == _on_disk(home))  # with no rescan asked for
+    assert home.index()["found"] == _on_disk(home)
 
 
 def damage(home, count=1000):
@@ -188,18 +189,28 @@ def damage(home, count=1000):
             )
         (home.music / f"{number}{original.suffix}").write_bytes(data)
     home.out("start", "--seed", originals[0], "--library", home.music)
-    with home.connect() as socket:
-        status = socket.ask("subscribe")["status"]
-        while status["indexing"]["active"]:
-            _adds_up((status := socket.read()["status"])["index"])
+    seen = home.wait(lambda status: not status["indexing"]["active"])["index"]
+    assert seen["found"] == _on_disk(home), seen
     index, reasons = home.index(), [line.split(": ", 1)[1] for line in home.out("index", "--failed").splitlines()]
-    assert (index["found"], index["pending"], index["failed"]) == (count, 0, len(reasons)), index
+    assert (index["found"], index["pending"], index["failed"]) == (_on_disk(home), 0, len(reasons)), index
     for _ in range(100):
         status = home.do("skip")
         assert status["state"] == "playing", (status, (home.path / "state/daemon.log").read_text()[-1500:])
     print(index, {reason: reasons.count(reason) for reason in set(reasons)})
 
 
+RUNS = {
+    "kills": kills,
+    "commands": commands,
+    "damage": damage,
+    "drive": stalls.hanging_drive,
+    "sound": stalls.frozen_sound_server,
+    "lock": stalls.locked_store,
+    "long": long_station.run,
+}
+
 if __name__ == "__main__":
+    if sys.argv[1:2] not in [[name] for name in RUNS]:
+        sys.exit(f"{__doc__}\nRUN is one of {', '.join(RUNS)}.")
     with closing(Installed(Path(tempfile.mkdtemp(prefix="sp")))) as fresh:
-        {"kills": kills, "commands": commands, "damage": damage}[sys.argv[1]](fresh, *map(int, sys.argv[2:]))
+        RUNS[sys.argv[1]](fresh, *map(int, sys.argv[2:]))

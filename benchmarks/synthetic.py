@@ -15,10 +15,13 @@ from skipplay.library import scan, snapshot
 from skipplay.library.exclusions import Exclusions
 from skipplay.library.index import index_folder, reading
 from skipplay.library.ledger import Analysed, writing
+from skipplay.library.scanner import Changed
 from skipplay.library.tables import stored_features
 from skipplay.library.track import Tags
 from skipplay.radio.plays import Verdict
 from skipplay.similarity.measures import G1C_PLUS
+from skipplay.stations import directory, judging, log
+from skipplay.stations.pick import Origin, Pick
 from skipplay.stations.store import Store
 
 VERDICTS = 1000
@@ -26,6 +29,7 @@ _SYLLABLES = "ba ko mi ra su te lo van dor el ni qua zen pi gu sha".split()
 
 
 def library(music, mp3_folder, work, size):
+    """`mp3_folder` has the files to link to."""
     home = _home(work / str(size))
     if not (home.path / "built").exists():
         real = _real_features(music, _home(work / "real"))
@@ -37,7 +41,7 @@ def library(music, mp3_folder, work, size):
             wall_ms(lambda: home.out("index", home.music, timeout=3600)) / 1000,
             "s",
         )
-        _listen(size)
+        listen("long", min(VERDICTS, size // 2))
         (home.path / "built").touch()
     return home
 
@@ -91,9 +95,8 @@ def _fill(home, real, sources, size):
             titles = {f"{n:02} {title}.mp3": title for n in range(min(10, size - first)) for title in [name(2)]}
             for at, file in enumerate(titles):
                 os.link(sources[(first + at) % len(sources)], folder / file)
-            ledger.record_folder(
-                scan.Folder(str(home.music), str(folder), {file: scan.stamp((folder / file).stat()) for file in titles})
-            )
+            stamps = {file: scan.stamp((folder / file).stat()) for file in titles}
+            ledger.record_folder(Changed(scan.Folder(str(home.music), str(folder), stamps), {}, {}))
             while job := ledger.next_job(()):
                 made = {
                     kind: centre[kind] + spread[kind] * random.standard_normal(len(centre[kind]), np.float32)
@@ -107,19 +110,22 @@ def _fill(home, real, sources, size):
                     kind: values.astype("f2" if kind == "texture" else "f4").tobytes() for kind, values in made.items()
                 }
                 tags = Tags(titles[Path(job.relative).name], (artist,), album, genres=(f"genre {base % 12}",))
-                ledger.record_result(job, Analysed(int(random.integers(-(2**63), 2**63 - 1)), tags, 240.0, features))
+                analysed = Analysed(int(random.integers(-(2**63), 2**63 - 1)), tags, 240.0, features)
+                ledger.record_result(job, analysed, G1C_PLUS.kinds)
             if first % 5000 == 0:
                 ledger.db.commit()
         ledger.db.commit()
 
 
-def _listen(size):
-    """A station called long, with a verdict on up to 1,000 tracks."""
-    with Store() as store, store.db, reading(index_folder(Settings())) as index:
-        station, now = store.new_station("long", time.time()), time.time()
-        for number, file in enumerate(
-            np.random.default_rng(0).choice(size, min(VERDICTS, size // 2), replace=False).tolist()
-        ):
-            play = store.add_play(station, index.by_file(file + 1), now, as_seed=not number)
-            if number:
-                store.judge(play, Verdict.SKIPPED if number % 3 == 0 else Verdict.ACCEPTED)
+def listen(name, plays):
+    """A station with a verdict on each of its plays. They are of different tracks, as far as the library goes."""
+    with Store() as store, store.changing(), reading(index_folder(Settings())) as index:
+        (station, first), tracks = store.next_numbers(), index.all_tracks()
+        order, began = np.random.default_rng(0).permutation(len(tracks)), time.time() - 240 * plays
+        directory.tune_in(store, station, name, began)
+        log.add_seed(store, station, first, tracks[order[0]], began, played=True)
+        for count in range(1, plays):
+            number, pick = first + count, Pick(tracks[order[count % len(order)]], "", Origin.RADIO)
+            log.begin(store, station, number, pick, began + 240 * count)
+            log.note_progress(store, number, position_s=0, heard_s=20)
+            judging.judge(store, log.get(store, number), Verdict.ACCEPTED if count % 3 else Verdict.SKIPPED, idle=0)

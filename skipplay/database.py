@@ -1,28 +1,40 @@
-"""Opening an SQLite file and bringing it to the current format."""
+"""Opening an SQLite file, bringing it to the current format, and saying why it cannot be used."""
 
+import os
 import sqlite3
-from collections.abc import Sequence
-from contextlib import nullcontext
+from collections.abc import Callable, Sequence
+from contextlib import closing, nullcontext
 
 from skipplay import places
 from skipplay.errors import SkipplayError
 from skipplay.processes import Lock
 
+OLDEST_SQLITE = (3, 31)
+MEMORY = ":memory:"
 _BUSY_TIMEOUT_S = 30
 
 
-def connect(path: str, migrations: Sequence[str]) -> sqlite3.Connection:
+def check_version() -> None:
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        needed = ".".join(map(str, OLDEST_SQLITE))
+        raise SkipplayError(f"SQLite {needed} or later is needed, and Python has {sqlite3.sqlite_version}; upgrade it")
+
+
+def connect(
+    path: str, migrations: Sequence[str], before_upgrade: Callable[[sqlite3.Connection], object] = lambda _: None
+) -> sqlite3.Connection:
     """Migration n takes format n - 1 to n. A released one never changes."""
-    connection = sqlite3.connect(path if path == ":memory:" else places.private_file(path), timeout=_BUSY_TIMEOUT_S)
+    check_version()
+    connection = sqlite3.connect(path if path == MEMORY else places.private_file(path), timeout=_BUSY_TIMEOUT_S)
     try:
-        version = _version(connection)
-        if version > len(migrations):
+        if format_of(connection) > len(migrations):
             raise SkipplayError(
-                f"{path} was written by a newer skipplay (format {version}; this one reads {len(migrations)}) "
-                "and is left untouched; upgrade skipplay"
+                f"{path} was written by a newer skipplay (format {format_of(connection)}; this one reads "
+                f"{len(migrations)}) and is left untouched; upgrade skipplay"
             )
-        if version < len(migrations):
-            _migrate(connection, path, migrations)
+        if format_of(connection) < len(migrations):
+            with nullcontext() if path == MEMORY else Lock(path + ".lock"):  # two programs may start at once
+                _migrate(connection, migrations, before_upgrade)
         # In WAL mode this survives a killed process, and never corrupts the file.
         connection.executescript("PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON")
     except BaseException:
@@ -31,17 +43,61 @@ def connect(path: str, migrations: Sequence[str]) -> sqlite3.Connection:
     return connection
 
 
-def is_damage(error: sqlite3.Error) -> bool:
-    return getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
-
-
-def _migrate(connection: sqlite3.Connection, path: str, migrations: Sequence[str]) -> None:
-    # Two programs may start at once.
-    with nullcontext() if path == ":memory:" else Lock(path + ".lock"):
-        connection.executescript("PRAGMA page_size = 16384; PRAGMA journal_mode = WAL")
-        for done in range(_version(connection), len(migrations)):
-            connection.executescript(f"BEGIN IMMEDIATE; {migrations[done]}; PRAGMA user_version = {done + 1}; COMMIT")
-
-
-def _version(connection: sqlite3.Connection) -> int:
+def format_of(connection: sqlite3.Connection) -> int:
     return int(connection.execute("PRAGMA user_version").fetchone()[0])
+
+
+def copy(connection: sqlite3.Connection, path: str) -> None:
+    """Write the database as it is at one moment to one whole file, for its owner alone, or write nothing."""
+    partial = f"{path}.{os.getpid()}.part"
+    try:
+        with closing(sqlite3.connect(places.private_file(partial))) as target:
+            connection.backup(target)
+            target.execute("PRAGMA journal_mode = DELETE")
+        os.replace(partial, path)
+    finally:
+        if os.path.exists(partial):
+            os.remove(partial)
+
+
+def is_whole(connection: sqlite3.Connection) -> bool:
+    """Reads every page. An error that is not damage, such as a full disk, is raised."""
+    try:
+        return bool(connection.execute("PRAGMA integrity_check(1)").fetchone() == ("ok",))
+    except sqlite3.DatabaseError as error:
+        if is_damage(error):
+            return False
+        raise
+
+
+def is_damage(error: BaseException) -> bool:
+    return _code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+def is_busy(error: BaseException) -> bool:
+    return _code(error) in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
+
+
+def explained(error: sqlite3.Error) -> str:
+    """The cause and its remedy."""
+    if is_busy(error):
+        return "another program has it locked; close that program"
+    if _code(error) in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
+        return f"{error}; free some disk space, or run skipplay doctor"
+    if _code(error) in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN):
+        return f"{error}; check that its disk and its folder can be written"
+    return f"{error}; run skipplay doctor"
+
+
+def _code(error: BaseException) -> int:
+    return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF
+
+
+def _migrate(
+    connection: sqlite3.Connection, migrations: Sequence[str], before_upgrade: Callable[[sqlite3.Connection], object]
+) -> None:
+    if format_of(connection) < len(migrations):
+        before_upgrade(connection)
+    connection.executescript("PRAGMA page_size = 16384; PRAGMA journal_mode = WAL")
+    for done in range(format_of(connection), len(migrations)):
+        connection.executescript(f"BEGIN IMMEDIATE; {migrations[done]}; PRAGMA user_version = {done + 1}; COMMIT")

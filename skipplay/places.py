@@ -21,6 +21,11 @@ def log_file() -> str:
     return os.path.join(state_folder(), "daemon.log")
 
 
+def lock_file() -> str:
+    """The running daemon holds a lock on it."""
+    return os.path.join(state_folder(), "daemon.lock")
+
+
 def socket_file() -> str:
     """With no runtime folder it lies in the private state folder, never in a shared one such as /tmp."""
     if home := os.environ.get("SKIPPLAY_HOME"):
@@ -30,6 +35,11 @@ def socket_file() -> str:
         if os.path.isdir(runtime) and os.stat(runtime).st_uid == os.getuid():
             return os.path.join(runtime, "skipplay.sock")
     return os.path.join(state_folder(), "skipplay.sock")
+
+
+def typed(path: str, cwd: str) -> str:
+    """A path as the listener typed it in the folder `cwd`."""
+    return os.path.normpath(os.path.join(cwd, os.path.expanduser(path)))
 
 
 def private(folder: str) -> str:

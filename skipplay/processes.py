@@ -27,6 +27,9 @@ class Lock:
             return False
         return True
 
+    def release(self) -> None:
+        fcntl.lockf(self._descriptor, fcntl.LOCK_UN)
+
     def close(self) -> None:
         os.close(self._descriptor)
 
@@ -38,18 +41,22 @@ class Lock:
         self.close()
 
 
-def run_in_background_of(parent: int, *, idle: bool = False) -> None:
-    """Take a low priority, or the lowest, and end when `parent` does. Off Linux, its closed pipe ends the child."""
-    os.nice(19 if idle else 10)
+def end_with(parent: int) -> None:
+    """Off Linux, the parent's closed pipe ends the child."""
     if sys.platform == "linux":
         import ctypes
 
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
-        with suppress(OSError):  # a sandbox may forbid it
-            if idle:
-                os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
     if os.getppid() != parent:
         os._exit(1)
+
+
+def yield_to_others(*, idle: bool = False) -> None:
+    """Take a low priority, or the lowest."""
+    os.nice(19 if idle else 10)
+    if idle and sys.platform == "linux":
+        with suppress(OSError):  # a sandbox may forbid it
+            os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
 
 
 def share_one_heap() -> None:

@@ -35,7 +35,7 @@ def home(monkeypatch):
 def indexed_once():
     made = new_home()
     tracks = write_library(str(made.music), seconds=21)
-    made.index(made.music)
+    assert made.index(made.music)["found"] == len(list(made.music.glob("*/*.flac")))
     yield made, tracks
     made.close()
 

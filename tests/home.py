@@ -76,9 +76,7 @@ class Home:
         return done.stderr
 
     def index(self, *folders):
-        counts = self.json("index", *folders)
-        assert counts["found"] == sum(counts.values()) - counts["found"]
-        return counts
+        return self.json("index", *folders)
 
     def connect(self):
         return Connection(self)

@@ -10,7 +10,8 @@ from skipplay.demo.styles import compose
 
 # Suffix, encoder and options of every format that the bundled FFmpeg can write.
 FORMATS = {
-    "mp3": ("mp3", "libmp3lame", {"rate": 44100, "layout": "stereo", "bit_rate": 128000}),
+    # The LAME in PyAV 19.2 fails on these signals in stereo at 44.1 kHz.
+    "mp3": ("mp3", "libmp3lame", {"rate": 48000, "layout": "stereo", "bit_rate": 128000}),
     "flac": ("flac", "flac", {"rate": 44100, "layout": "stereo"}),
     "vorbis": ("ogg", "vorbis", {"rate": 44100, "layout": "stereo"}),
     "opus": ("opus", "libopus", {"rate": 48000}),

@@ -14,10 +14,9 @@ import pytest
 from importlinter.cli import lint_imports
 
 from skipplay.cli import IN_PROCESS, parser
-from skipplay.daemon.commands import Commands
+from skipplay.daemon.handlers import HANDLERS
 from skipplay.library import m3u
 from skipplay.protocol.commands import COMMANDS
-from skipplay.stations import records
 from tests.conftest import needs
 from tests.signals import song
 
@@ -48,8 +47,7 @@ def test_the_layers_hold(monkeypatch):
 
 def test_the_command_tables_agree():
     assert set(IN_PROCESS) == set(parser.build()[1])
-    in_the_store = records.READERS | records.EDITORS
-    assert all(name in in_the_store or hasattr(Commands, "_" + name.replace(" ", "_")) for name in COMMANDS)
+    assert set(COMMANDS) == {*HANDLERS, "status", "subscribe", "quit"}
     for path, text in runpy.run_path(str(TOP / "contrib/generate.py"))["generated"]().items():
         assert path.read_text() == text, "run contrib/generate.py"
 

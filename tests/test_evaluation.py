@@ -12,7 +12,7 @@ from skipplay.evaluation.trials import draw_trials
 from skipplay.library import snapshot
 from skipplay.library.index import index_folder, reading
 from skipplay.similarity.measures import G1C, G1C_PLUS
-from tests.test_radio import catalog
+from tests.radio.test_radio import catalog
 
 
 def on_a_line(positions, genres, artists):

@@ -2,7 +2,7 @@
 _skipplay() {
     local offered=
     case "$COMP_CWORD:${COMP_WORDS[1]}:$3" in
-        1:*) offered="start skip accept next previous love ban bans unban undo verdict toggle play pause queue unqueue seek volume set search recent station failed rescan status subscribe quit daemon demo index library matrix similar playlist history eval tune compare inspect map browse doctor completions help" ;;
+        1:*) offered="start skip accept next previous love unlove ban bans unban undo verdict toggle play pause queue unqueue seek volume set search recent station restore failed rescan status subscribe quit daemon demo index library matrix similar playlist history eval tune compare inspect map browse backup doctor completions help" ;;
         *:--measure) offered="g1c+ g1c g1 g30 g30s ls30 sh ph fp m05 custom" ;;
         *:measure) offered="g1c+ g1c g1 g30 g30s ls30 sh ph fp m05 custom" ;;
         *:--heuristic) offered="adaptive A B C D" ;;
@@ -26,6 +26,7 @@ _skipplay() {
         *:inspect:*) offered="-h --help -o --output" ;;
         *:map:*) offered="-h --help --measure -o --output --rebuild --layer" ;;
         *:browse:*) offered="-h --help --json --depth" ;;
+        *:backup:*) offered="-h --help" ;;
         *:doctor:*) offered="-h --help" ;;
         *:completions:*) offered="-h --help bash zsh fish" ;;
         *:help:*) offered="-h --help" ;;

@@ -4,11 +4,12 @@ complete -c skipplay -f -n __fish_use_subcommand -a skip -d 'move on, and steer 
 complete -c skipplay -f -n __fish_use_subcommand -a accept -d 'move on, and steer towards this track'
 complete -c skipplay -f -n __fish_use_subcommand -a next -d 'move on with no verdict'
 complete -c skipplay -f -n __fish_use_subcommand -a previous -d 'go back a track, with no verdict'
-complete -c skipplay -f -n __fish_use_subcommand -a love -d 'steer strongly towards this track, which keeps playing'
+complete -c skipplay -f -n __fish_use_subcommand -a love -d 'love this track, and steer strongly towards it'
+complete -c skipplay -f -n __fish_use_subcommand -a unlove -d 'no longer love this track, or the one named'
 complete -c skipplay -f -n __fish_use_subcommand -a ban -d 'skip, and never offer this track again'
 complete -c skipplay -f -n __fish_use_subcommand -a bans -d 'list the bans'
 complete -c skipplay -f -n __fish_use_subcommand -a unban -d 'lift a ban, by its words or its number'
-complete -c skipplay -f -n __fish_use_subcommand -a undo -d 'take back the last verdict and return to that track'
+complete -c skipplay -f -n __fish_use_subcommand -a undo -d 'take back your last verdict, love or ban, and return to that track'
 complete -c skipplay -f -n __fish_use_subcommand -a verdict -d 'change a past verdict to accepted, loved, skipped or none'
 complete -c skipplay -f -n __fish_use_subcommand -a toggle -d 'pause or play'
 complete -c skipplay -f -n __fish_use_subcommand -a play -d 'play on, or play a track now'
@@ -21,8 +22,9 @@ complete -c skipplay -f -n __fish_use_subcommand -a set -d 'change a setting unt
 complete -c skipplay -f -n __fish_use_subcommand -a search -d 'list the tracks that match'
 complete -c skipplay -f -n __fish_use_subcommand -a recent -d 'list this station'"'"'s last tracks, with their play numbers'
 complete -c skipplay -f -n __fish_use_subcommand -a station -d 'manage the stations'
+complete -c skipplay -f -n __fish_use_subcommand -a restore -d 'go back to a backup, and set the present store aside'
 complete -c skipplay -f -n __fish_use_subcommand -a failed -d 'list the files that could not be analysed'
-complete -c skipplay -f -n __fish_use_subcommand -a rescan -d 'look for changes in the library now'
+complete -c skipplay -f -n __fish_use_subcommand -a rescan -d 'read the config again, and look for changes in the library now'
 complete -c skipplay -f -n __fish_use_subcommand -a status -d 'show what is playing'
 complete -c skipplay -f -n __fish_use_subcommand -a subscribe -d 'stream the status, one JSON line for each change'
 complete -c skipplay -f -n __fish_use_subcommand -a quit -d 'stop the music and the daemon'
@@ -40,6 +42,7 @@ complete -c skipplay -f -n __fish_use_subcommand -a compare -d 'a blind listenin
 complete -c skipplay -f -n __fish_use_subcommand -a inspect -d 'draw what the analysis sees in a file'
 complete -c skipplay -f -n __fish_use_subcommand -a map -d 'see the library as islands, in the TUI or in a file'
 complete -c skipplay -f -n __fish_use_subcommand -a browse -d 'show the artists as a tree of labelled groups'
+complete -c skipplay -f -n __fish_use_subcommand -a backup -d 'copy the stations, history, loves and bans to one file'
 complete -c skipplay -f -n __fish_use_subcommand -a doctor -d 'check the installation and say how to mend it'
 complete -c skipplay -f -n __fish_use_subcommand -a completions -d 'print a shell'"'"'s completions'
 complete -c skipplay -f -n __fish_use_subcommand -a help -d 'show this help, or a command'"'"'s'
@@ -161,6 +164,8 @@ complete -c skipplay -n '__fish_seen_subcommand_from browse' -s h
 complete -c skipplay -n '__fish_seen_subcommand_from browse' -l help
 complete -c skipplay -n '__fish_seen_subcommand_from browse' -l json
 complete -c skipplay -n '__fish_seen_subcommand_from browse' -l depth
+complete -c skipplay -n '__fish_seen_subcommand_from backup' -s h
+complete -c skipplay -n '__fish_seen_subcommand_from backup' -l help
 complete -c skipplay -n '__fish_seen_subcommand_from doctor' -s h
 complete -c skipplay -n '__fish_seen_subcommand_from doctor' -l help
 complete -c skipplay -n '__fish_seen_subcommand_from completions' -s h

@@ -1,7 +1,7 @@
 """Opening an audio file with FFmpeg, and nothing that merely points at one."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import dropwhile
 from operator import attrgetter
@@ -43,6 +43,11 @@ def stated_seconds(container: InputContainer) -> float:
     if stream.duration and stream.time_base:
         return max(0.0, float(stream.duration * stream.time_base))
     return max(0.0, (container.duration or 0) / av.time_base)
+
+
+def lasting(container: InputContainer, packets: Iterable[Packet]) -> float:
+    """In seconds."""
+    return float(sum(packet.duration or 0 for packet in packets) * (container.streams.audio[0].time_base or 0))
 
 
 def packets_from(container: InputContainer, start_s: float) -> Iterator[Packet]:

@@ -1,16 +1,17 @@
 """Excerpts of an audio file as mono samples."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, islice
 from typing import cast
 
 import av
+import av.filter
 import numpy as np
 from av.container import InputContainer
 
-from skipplay.analysis.container import Packet, packets_from, stated_seconds
+from skipplay.analysis.container import Packet, lasting, packets_from, stated_seconds
 from skipplay.analysis.formats import Unusable
 from skipplay.analysis.sound import RATE, SHORTEST_S, Sound
 from skipplay.arrays import Floats
@@ -41,7 +42,7 @@ def decode(
     seconds = min(end_s or math.inf, stated_seconds(container)) - start_s
     pieces, complete = read(seconds)
     if not complete or _length_was_guessed_badly(container):
-        seconds = min(end_s or math.inf, _lasting(container, packets_from(container, 0))) - start_s
+        seconds = min(end_s or math.inf, lasting(container, packets_from(container, 0))) - start_s
     if not complete:
         pieces, _ = read(seconds)
     if stated_seconds(container) >= SHORTEST_S and not any(len(piece) for piece in pieces):
@@ -57,24 +58,20 @@ def _spans(seconds: float, excerpts: int, excerpt_seconds: float) -> list[tuple[
     return [(max(0, math.ceil(total * (n + 0.5) / excerpts - each / 2) - 1), each) for n in range(excerpts)]
 
 
-def _lasting(container: InputContainer, packets: Iterable[Packet]) -> float:
-    return float(sum(packet.duration or 0 for packet in packets) * (container.streams.audio[0].time_base or 0))
-
-
 def _length_was_guessed_badly(container: InputContainer) -> bool:
     """A VBR MP3 with no header gets its length from the bitrate of its first frames."""
-    stated = container.streams.audio[0].bit_rate
+    stated = container.streams.audio[0].codec_context.bit_rate
     if container.format.name not in ("mp3", "aac") or not stated:
         return False
     starts = [share * stated_seconds(container) for share in (0.25, 0.5, 0.75)]
     sample = [packet for start_s in starts for packet in islice(packets_from(container, start_s), 16)]
-    return not 0.8 < stated * _lasting(container, sample) / max(1, 8 * sum(packet.size for packet in sample)) < 1.25
+    return not 0.8 < stated * lasting(container, sample) / max(1, 8 * sum(packet.size for packet in sample)) < 1.25
 
 
 def _read(container: InputContainer, start_s: float, count: int) -> Floats:
     """Up to `count` samples from `start_s`."""
     stream = container.streams.audio[0]
-    seek_s = max(0.0, start_s - _RUN_UP_S - min(0.2, _RESERVOIR_BITS / (stream.bit_rate or math.inf)))
+    seek_s = max(0.0, start_s - _RUN_UP_S - min(0.2, _RESERVOIR_BITS / (stream.codec_context.bit_rate or math.inf)))
     frames = _frames(stream, packets_from(container, seek_s))
     pieces: list[Floats] = [np.zeros(0, np.float32)]
     if (frame := next(frames, None)) is None:

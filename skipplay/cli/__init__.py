@@ -9,7 +9,7 @@ from skipplay.errors import SkipplayError
 # Naming them here spares a hotkey the import of argparse. A test keeps this equal to the parser's commands.
 IN_PROCESS = (
     *("start", "status", "daemon", "demo", "index", "library", "matrix", "similar", "playlist", "history"),
-    *("eval", "tune", "compare", "inspect", "map", "browse", "doctor", "completions", "help"),
+    *("eval", "tune", "compare", "inspect", "map", "browse", "backup", "doctor", "completions", "help"),
 )
 
 
@@ -30,6 +30,7 @@ def main() -> None:
     except Exception as error:
         import sqlite3
 
+        from skipplay.database import explained
         from skipplay.text import printable
 
         if isinstance(error, OSError):
@@ -39,7 +40,7 @@ def main() -> None:
                 else str(error)
             )
         elif isinstance(error, sqlite3.Error):
-            message = f"cannot use a store: {error}; run skipplay doctor"
+            message = f"cannot use a store: {explained(error)}"
         elif isinstance(error, SkipplayError):
             message = str(error)
         else:

@@ -4,21 +4,28 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from typing import TYPE_CHECKING, BinaryIO
 
+from skipplay.children import Errand
 from skipplay.config import file
 from skipplay.config.settings import LIVE, Settings
+from skipplay.drives import Drives, Reach
 from skipplay.errors import SkipplayError
 from skipplay.library import seeds
 from skipplay.library.index import Counts, index_folder, reading
 from skipplay.library.indexer import Pass, Progress
 from skipplay.library.scan import is_audio
 from skipplay.library.track import Track
+from skipplay.radio.plays import NO_SLOT
+from skipplay.stations.old_ids import by_old_id
+from skipplay.stations.store import Store
 from skipplay.text import printable, roughly
 
 if TYPE_CHECKING:
     from skipplay.library.snapshot import Snapshot
+
+_ROOT_WAIT_S = 3
 
 
 def settings_from(arguments: Namespace) -> Settings:
@@ -56,6 +63,17 @@ def progress_bar() -> Iterator[Callable[[Progress], None]]:
         yield show
 
 
+def reach_from_afar(paths: Sequence[str]) -> dict[str, Reach]:
+    """In a child process, since this one could not end with a thread stuck on a drive."""
+    with closing(Errand(_reach_all, paths)) as errand:
+        return next(errand.take(None))
+
+
+def _reach_all(paths: Sequence[str]) -> Iterator[dict[str, Reach]]:
+    drives = Drives(patience_s=_ROOT_WAIT_S)
+    yield {path: drives.reach(path) for path in paths}
+
+
 def run_pass(work: Pass) -> Counts:
     with progress_bar() as report:
         return work.run(report)
@@ -63,7 +81,7 @@ def run_pass(work: Pass) -> Counts:
 
 def resolve(settings: Settings, words: Sequence[str]) -> list[Track]:
     with reading(index_folder(settings)) as index:
-        return seeds.resolve(index, words, os.getcwd())
+        return seeds.resolve(index, words, os.getcwd(), by_old_id=by_old_id)
 
 
 def open_library(
@@ -71,6 +89,7 @@ def open_library(
 ) -> tuple["Snapshot", list[Track]]:
     """The library under the settings' measure, with `tracks` analysed. Whatever is missing is analysed first."""
     from skipplay.library import snapshot
+    from skipplay.stations import handover
 
     folder = index_folder(settings)
     with reading(folder) as index:
@@ -82,7 +101,7 @@ def open_library(
         behind = len(loaded) < len(snapshot.load(index, settings.recipe, or_best=True)) or (
             not len(loaded) and counts.found
         )
-    new = [track for track in tracks if track.id is None or loaded.slots([track.id])[0] < 0]
+    new = [track for track in tracks if loaded.slot(track.id) == NO_SLOT]
     if behind or new:
         if behind:
             tell(f"analysing the library for {settings.measure} first")
@@ -91,11 +110,13 @@ def open_library(
         loaded = snapshot.load(index, settings.recipe) if behind or new else loaded
         placed = []
         for track in tracks:
-            found = next((each for each in index.at(track.place.path) if each.place == track.place), track)
-            if loaded.slots([found.id])[0] < 0:
+            found = index.at_place(track.place) or track
+            if loaded.slot(found.id) == NO_SLOT:
                 why = index.failure(track.place.path) or "the indexer is busy with another measure"
                 raise SkipplayError(f"cannot analyse {track.place.path}: {why}; choose another file")
             placed.append(found)
+        with Store() as store:
+            handover.follow_library(store, loaded, index)
     return loaded, placed
 
 

@@ -1,21 +1,24 @@
 """skipplay compare"""
 
 import asyncio
+import itertools
 import time
 from argparse import Namespace
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 
 import numpy as np
 
-from skipplay.audio import Audio, End, check_device
 from skipplay.cli import attach
 from skipplay.cli.common import open_library, settings_from
 from skipplay.config.settings import Settings
+from skipplay.drives import Drives
 from skipplay.errors import SkipplayError
 from skipplay.evaluation.trials import Trial, draw_trials
 from skipplay.library.track import Track
+from skipplay.playback.backend import Cue, Ended, Report, Started, Ticket
+from skipplay.playback.mpv_backend import MpvBackend, check_device
 from skipplay.protocol import client
-from skipplay.stations.course import outlook_for
+from skipplay.stations.outlook import outlook_for
 from skipplay.stations.store import Store
 from skipplay.tui.listening_test import ListeningTest
 
@@ -43,15 +46,23 @@ def run(arguments: Namespace) -> None:
 
 async def _listen(settings: Settings, names: list[str], trials: list[Trial]) -> str | None:
     """With its own sound, since the daemon would show the tracks' names and log them."""
-    audio = Audio(lambda _: None, output=settings.audio_output, replaygain=settings.replaygain)
+    reports, tickets = asyncio.Queue[Report](), map(Ticket, itertools.count())
+    loop = asyncio.get_running_loop()
+
+    def report(outcome: Report) -> None:
+        loop.call_soon_threadsafe(reports.put_nowait, outcome)
+
+    backend = MpvBackend(report, Drives(), output=settings.audio_output, replaygain=settings.replaygain)
     with Store() as store:
-        audio.set_volume(store.preference("volume", 100))
+        backend.set_volume(store.volume())
 
     async def play(track: Track) -> str | None:
-        loaded = await audio.play(track.place, max(0, (track.duration_s or 0) / 2 - 15))
-        return loaded.value if isinstance(loaded, End) else None
+        cue = Cue(next(tickets), track.place, max(0, (track.duration_s or 0) / 2 - 15), paused=False)
+        backend.load(cue)
+        while True:
+            outcome = await reports.get()
+            if isinstance(outcome, Started | Ended) and outcome.ticket == cue.ticket:
+                return outcome.how.value if isinstance(outcome, Ended) else None
 
-    try:
+    with closing(backend):
         return await ListeningTest(names, trials, play).run_async()
-    finally:
-        audio.close()

@@ -4,22 +4,25 @@ import os
 import shutil
 import sqlite3
 import sys
+import tempfile
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import partial
 from pathlib import Path
 
-from skipplay import places
-from skipplay.audio import check_device, load_library
+from skipplay import database, places
+from skipplay.cli.common import reach_from_afar
 from skipplay.config import file
 from skipplay.config.settings import Settings
+from skipplay.drives import PATIENCE_S, Reach, not_answering, on_network
 from skipplay.errors import SkipplayError
-from skipplay.library import manifest, scan
-from skipplay.library.index import index_file, index_folder, reading
-from skipplay.library.watch import on_network
+from skipplay.library import manifest, scanner
+from skipplay.library.index import DamagedIndex, damage_mark, index_file, index_folder, reading
+from skipplay.playback.libmpv import load_library
+from skipplay.playback.mpv_backend import check_device
 from skipplay.protocol import client
-from skipplay.stations import roots
+from skipplay.stations import directory, roots
 from skipplay.stations.store import Store, store_file
 from skipplay.text import printable
 
@@ -39,20 +42,24 @@ def run(_: Namespace) -> None:
         )
 
     def stations() -> str:
+        _check_writable(store_file())
         with Store() as store:
-            _check_whole(store.db, store_file(), "restore it from a backup, or move it away to start afresh")
-            if shutil.disk_usage(store_file()).free < _LOW_DISK_BYTES:
-                raise SkipplayError(f"the disk that holds {store_file()} is nearly full; free some space")
+            store.check_whole()
             folders.extend(roots.library(settings, store).folders)
-            return f"{len(store.stations())} in {store_file()}"
+            store.wait_for_locks(1)
+            with store.changing():
+                return f"{sum(not station.deleted for station in directory.every(store))} in {store_file()}"
 
-    results = [_report("config", config), _report("libmpv", _libmpv)]
-    results += [_report("sound", partial(_sound, settings))] if results[-1] else []
+    results = [_report("config", config), _report("SQLite", _sqlite)]
     results += [_report("stations", stations), _report("index", partial(_index, settings))]
-    results += [_report("library", partial(_root, root)) for root in folders] or [
+    reaches = reach_from_afar(folders)  # it forks, so it comes before mpv's threads
+    results += [_report("library", partial(_root, root, reach)) for root, reach in reaches.items()] or [
         _report("library", lambda: "none yet; run skipplay index DIR")
     ]
-    results += [_report("watching", partial(_watches, folders)), _report("daemon", _daemon)]
+    results += [_report("watching", partial(_watches, [root for root in folders if reaches[root] is Reach.THERE]))]
+    results += [_report("libmpv", _libmpv)]
+    results += [_report("sound", partial(_sound, settings))] if results[-1] else []
+    results += [_report("daemon", _daemon)]
     if not all(results):
         sys.exit(1)
 
@@ -60,10 +67,17 @@ def run(_: Namespace) -> None:
 def _report(name: str, check: Callable[[], str]) -> bool:
     try:
         well, finding = True, check()
-    except (SkipplayError, OSError, sqlite3.Error) as error:
+    except (SkipplayError, OSError) as error:
         well, finding = False, str(error)
-    print(printable(f"{'ok  ' if well else 'FAIL'}  {name:9} {finding}"))
+    except sqlite3.Error as error:
+        well, finding = False, database.explained(error).replace(", or run skipplay doctor", "")
+    print(printable(f"{'ok  ' if well else 'FAIL'}  {name:9} {finding}"), flush=True)
     return well
+
+
+def _sqlite() -> str:
+    database.check_version()
+    return sqlite3.sqlite_version
 
 
 def _libmpv() -> str:
@@ -75,37 +89,60 @@ def _sound(settings: Settings) -> str:
     return f"the output {settings.audio_output} opens"
 
 
-def _check_whole(connection: sqlite3.Connection, path: str, remedy: str) -> None:
+def _check_writable(path: str) -> None:
+    """Before anything else, since SQLite cannot so much as read on a disk that it cannot write."""
+    folder = next(str(parent) for parent in Path(path).parents if parent.exists())
     try:
-        whole = connection.execute("PRAGMA quick_check").fetchone() == ("ok",)
-    except sqlite3.DatabaseError:
-        whole = False
-    if not whole:
-        raise SkipplayError(f"{path} is damaged; {remedy}")
+        with tempfile.TemporaryFile(dir=folder, buffering=0) as probe:
+            probe.write(bytes(4096))
+            probe.write(bytes(4096))  # the first may have been cut short with no error
+    except OSError as error:
+        raise SkipplayError(
+            f"cannot write in {folder}: {error.strerror}; free some space, or make it writable"
+        ) from None
+    if os.path.exists(path) and not os.access(path, os.W_OK):
+        raise SkipplayError(f"{path} is read-only; make it writable")
+    if shutil.disk_usage(folder).free < _LOW_DISK_BYTES:
+        raise SkipplayError(f"the disk that holds {folder} is nearly full; free some space")
 
 
 def _index(settings: Settings) -> str:
     folder = index_folder(settings)
+    _check_writable(index_file(folder))
     if os.path.exists(index_file(folder)):
         with closing(sqlite3.connect(index_file(folder))) as connection:
-            _check_whole(connection, index_file(folder), f"delete {folder} and run skipplay index, which loses nothing")
+            if not database.is_whole(connection):
+                places.private_file(damage_mark(folder))
+    if os.path.exists(damage_mark(folder)):
+        raise DamagedIndex
     with reading(folder) as index:
         if manifest.listed(index) != manifest.intact(index):
             raise SkipplayError(f"files in {folder} are damaged; skipplay index builds them again")
         return ", ".join(f"{count} {name}" for name, count in index.counts()._asdict().items())
 
 
-def _root(root: str) -> str:
-    if not any(scan.audio_files(root)):
+def _root(root: str, reach: Reach) -> str:
+    if reach is Reach.HANGING:
+        raise SkipplayError(not_answering([root]))
+    if not any(batch.changed for batch in _batches([root])):
         state = "holds no music that can be read" if os.path.isdir(root) else "is missing"
         raise SkipplayError(f"{root} {state}; mount its drive, or run skipplay library remove {root}")
     return root + (" is on a network mount, so it is polled" if on_network(root) else "")
 
 
+def _batches(folders: list[str]) -> Iterator[scanner.Batch]:
+    with closing(scanner.start(folders, None, {}, PATIENCE_S)) as batches:
+        while not batches.finished:
+            for batch in batches.take(None):
+                if batch.hanging:
+                    raise SkipplayError(not_answering(batch.hanging))
+                yield batch
+
+
 def _watches(folders: list[str]) -> str:
     if not _WATCH_LIMIT.exists():
         return "this system has no limit to check"
-    needed, limit = sum(1 for _ in scan.walk(folders)), int(_WATCH_LIMIT.read_text())
+    needed, limit = sum(len(batch.seen) for batch in _batches(folders)), int(_WATCH_LIMIT.read_text())
     if needed > limit:
         raise SkipplayError(
             f"{needed} folders exceed the limit of {limit}, so they are polled; "

@@ -10,23 +10,25 @@ from collections import defaultdict
 from typing import Any
 
 from skipplay.radio.plays import Verdict
-from skipplay.stations import records
-from skipplay.stations.store import Logged, Store
+from skipplay.stations import directory, log
+from skipplay.stations.commands import play_json
+from skipplay.stations.log import Logged
+from skipplay.stations.store import Store
 from skipplay.text import MARKS, printable
 
 _PERIODS = {"day": "%Y-%m-%d", "week": "%G-W%V", "month": "%Y-%m"}
-_COLUMNS = ("play", "at", "station", "verdict", "seed", "heard_s", "artists", "title", "album", "path")
+_COLUMNS = ("play", "at", "station", "verdict", "seed", "heard_s", "artists", "title", "album", "path", "origin")
 
 
 def run(arguments: Namespace) -> None:
     with Store() as store:
-        only = records.find(store, arguments.station).id if arguments.station else None
-        labels = {station.id: station.label for station in store.stations()}
-        plays = list(store.plays("played AND station = coalesce(?, station) ORDER BY plays.id", [only]))
+        only = directory.find(store, arguments.station).id if arguments.station else None
+        labels = {station.id: station.label for station in directory.every(store)}
+        plays = log.history(store, only)
     rates = skip_rates(plays, arguments.by)
     if last := arguments.n or (0 if arguments.json or arguments.csv else 20):
         plays, rates = plays[-last:], rates[-last:]
-    rows = ({**records.play_json(play), "station": labels[play.station]} for play in plays)
+    rows = ({**play_json(play), "station": labels[play.station]} for play in plays)
     if arguments.json:
         print(json.dumps({"plays": list(rows), "periods": rates}))
     elif arguments.csv:
@@ -38,7 +40,7 @@ def run(arguments: Namespace) -> None:
     else:
         for play in plays:
             when = time.strftime("%Y-%m-%d %H:%M", time.localtime(play.at))
-            print(f"{play.id:>6}  {when}  {MARKS[play.verdict]} {play.track.name}")
+            print(f"{play.number:>6}  {when}  {MARKS[play.verdict]} {play.track.name}")
         print(os.linesep + f"{arguments.by:10}  hours  skips  skips per hour")
         for rate in rates:
             per_hour = rate["skips_per_hour"]

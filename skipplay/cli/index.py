@@ -5,7 +5,8 @@ import os
 from argparse import Namespace
 from contextlib import suppress
 
-from skipplay.cli.common import run_pass, settings_from, tell
+from skipplay.cli.common import reach_from_afar, run_pass, settings_from, tell
+from skipplay.drives import Reach, not_answering, not_there
 from skipplay.errors import SkipplayError
 from skipplay.library.index import index_folder, reading
 from skipplay.library.indexer import Pass
@@ -19,19 +20,16 @@ def run(arguments: Namespace) -> None:
     settings = settings_from(arguments).changed({"analysis.jobs": arguments.jobs} if arguments.jobs else {})
     folder = index_folder(settings)
     with Store() as store:
-        roots.remember(store, arguments.folders, os.getcwd())
+        roots.remember(store, roots.checked(arguments.folders, os.getcwd()))
         library = roots.library(settings, store)
     if arguments.folders or not arguments.failed:
         if not library.folders:
             raise SkipplayError("there is no library yet; name your music folder: skipplay index DIR")
-        for note in filter(
-            None,
-            [
-                library.note,
-                *(f"{root} is away; its tracks sit out" for root in library.folders if not os.path.isdir(root)),
-            ],
-        ):
-            tell(note)
+        if library.note:
+            tell(library.note)
+        for root, reach in reach_from_afar(library.folders).items():
+            if reach is not Reach.THERE:
+                tell((not_there if reach is Reach.GONE else not_answering)([root]))
         run_pass(Pass(folder, settings, library.folders))
         tell_the_daemon()
     with reading(folder) as index:

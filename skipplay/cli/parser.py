@@ -132,6 +132,7 @@ def build() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]
     add("--layer", default="islands", help="for a picture: bass, pace, brightness, loudness or a genre")
     add = command("browse", "show the artists as a tree of labelled groups", json=True)
     add("--depth", type=_positive(int), help="levels to print (default 2, or all in JSON)")
+    command("backup", "copy the stations, history, loves and bans to one file")("file", metavar="FILE")
     command("doctor", "check the installation and say how to mend it")
     add = command("completions", "print a shell's completions")
     add("shell", choices=["bash", "zsh", "fish"])

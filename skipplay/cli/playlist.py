@@ -6,7 +6,7 @@ from argparse import Namespace
 from skipplay.cli.common import open_library, replacing, resolve, settings_from, tell
 from skipplay.errors import SkipplayError
 from skipplay.library import m3u
-from skipplay.stations import playlists, records
+from skipplay.stations import directory, playlists
 from skipplay.stations.store import Store
 
 
@@ -18,7 +18,7 @@ def run(arguments: Namespace) -> None:
     length = playlists.Length(arguments.n or (None if arguments.minutes else 20), arguments.minutes)
     settings = settings_from(arguments)
     with Store() as store:
-        station = records.find(store, arguments.station) if arguments.station else None
+        station = directory.find(store, arguments.station) if arguments.station else None
         ends = resolve(settings, [arguments.to])[:1] if arguments.to else []
         snapshot, seeds = open_library(settings, [*resolve(settings, arguments.seed), *ends])
         if ends:

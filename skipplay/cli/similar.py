@@ -8,7 +8,7 @@ import numpy as np
 
 from skipplay.cli.common import open_library, resolve, settings_from
 from skipplay.library.index import reading
-from skipplay.stations.course import outlook_for
+from skipplay.stations.outlook import outlook_for
 from skipplay.stations.store import Store
 from skipplay.text import printable
 

@@ -8,9 +8,9 @@ from contextlib import suppress
 from typing import Any
 
 from skipplay.cli import attach, replies
-from skipplay.errors import SkipplayError
+from skipplay.errors import NO_LIBRARY, NOT_RUNNING, SkipplayError
 from skipplay.protocol import client, launch
-from skipplay.protocol.commands import COMMANDS, NO_LIBRARY
+from skipplay.protocol.commands import COMMANDS
 from skipplay.text import printable
 
 
@@ -28,17 +28,19 @@ def run(arguments: Namespace) -> None:
         with_tui(words)
 
 
-def begin(words: list[str], *, stay: bool = False) -> dict[str, Any]:
-    """A start that fails leaves no daemon behind, unless the TUI is about to ask for a library."""
+def begin(words: list[str], *, stay: bool = False, tries: int = 3) -> dict[str, Any]:
+    """A start that fails leaves no unused daemon behind, unless the TUI is about to ask for a library."""
     launched = launch.ensure_daemon()
     try:
         return client.send(words)
     except SkipplayError as error:
-        if stay and str(error) == NO_LIBRARY:
+        if stay and error.code == NO_LIBRARY:
             return {"note": None}
-        with suppress(SkipplayError):
-            if launched and client.send(["status"])["status"]["station"] is None:
-                client.send(["quit"])
+        if error.code == NOT_RUNNING and not launched and tries > 1:  # another start failed, and ended its daemon
+            return begin(words, stay=stay, tries=tries - 1)
+        if launched:
+            with suppress(SkipplayError):
+                client.send(["quit", "--only-if", "idle"])
         raise
 
 

@@ -5,27 +5,27 @@ import json
 import logging
 import os
 import pickle
+import sqlite3
+import subprocess
 import sys
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from functools import partial
 
 from skipplay.config.settings import Settings
+from skipplay.daemon.threads import in_thread
+from skipplay.daemon.watching import Watching
+from skipplay.drives import Drives
 from skipplay.library.index import Counts, index_folder
 from skipplay.library.indexer import Pass, Progress
 from skipplay.library.track import Track
+from skipplay.player.state import Library
 
-if TYPE_CHECKING:
-    from skipplay.library.watch import Watch
-
-_QUIET_S = 1  # a folder is scanned once nothing has been written to it for this long
-_CHECK_S = 5
-_POLL_S = 60
-_RESCAN_S = 3600
 _MOST_HINTS = 50
 _LONG_BACKLOG = 300
 _MOST_CRASHES = 3
+_TRY_AGAIN_S = 10  # for files that were still being written, and for drives that did not answer
 
 
 def _what_to_index(settings: Settings) -> object:
@@ -33,23 +33,21 @@ def _what_to_index(settings: Settings) -> object:
 
 
 class Indexing:
-    def __init__(self, settings: Settings, changed: Callable[[], None]) -> None:
+    def __init__(self, settings: Settings, drives: Drives, report: Callable[[Library], None]) -> None:
         self.progress = Progress(Counts(), "")
         self.roots: tuple[str, ...] = ()
         self.error: str | None = None
-        self._settings, self._changed = settings, changed
+        self.active = False
+        self._settings, self._drives, self._report = settings, drives, report
+        self._loop = asyncio.get_running_loop()
+        self._away: frozenset[str] = frozenset()
         self._seeds: Sequence[Track] = ()
         self._to_scan: set[str] | None = None  # None: no pass is wanted
         self._interrupted = False
-        self._scanned = asyncio.Event()
-        self._hints: dict[str, float] = {}
-        self._process: asyncio.subprocess.Process | None = None
+        self._process: subprocess.Popen[bytes] | None = None
         self._runner: asyncio.Task[None] | None = None
-        self._watcher: asyncio.Task[None] | None = None
-
-    @property
-    def active(self) -> bool:
-        return self._runner is not None and not self._runner.done()
+        self._retry: asyncio.TimerHandle | None = None
+        self._watching: Watching | None = None
 
     def follow(self, roots: tuple[str, ...], settings: Settings, seeds: Sequence[Track] = ()) -> None:
         """`seeds` still need analysing. The indexer resumes where it stopped, so a change simply restarts it."""
@@ -60,35 +58,52 @@ class Indexing:
             self._interrupt()
             self.scan(roots if moved or elsewhere else ())
         if moved:
-            if self._watcher:
-                self._watcher.cancel()
-            self._watcher = asyncio.create_task(self._watch(roots))
+            if self._watching:
+                self._watching.close()
+            self._watching = Watching(roots, self._drives, scan=self._scan_soon, came_or_went=self._set_away)
 
     def hurry(self, track: Track) -> None:
         """A track is playing before its turn to be analysed."""
+
+        def hand_over(work: Pass) -> None:
+            with suppress(sqlite3.Error, OSError):  # its turn will come anyway
+                work.hand_over_seeds()
+
         if self.active:
-            work = Pass(index_folder(self._settings), self._settings, None, seeds=[track])
-            asyncio.get_running_loop().run_in_executor(None, work.hand_over_seeds)
+            in_thread(partial(hand_over, Pass(index_folder(self._settings), self._settings, None, seeds=[track])))
 
     def scan(self, folders: Sequence[str]) -> None:
         self._to_scan = (self._to_scan or set()) | set(folders)
-        self._scanned.set()
         if not self.active:
-            self.progress = self.progress._replace(scanning=bool(folders))
+            self.active, self.progress = True, self.progress._replace(scanning=bool(folders))
             self._runner = asyncio.create_task(self._run())
+            self.announce()
 
-    async def close(self) -> None:
-        for task in filter(None, (self._watcher, self._runner)):
-            task.cancel()
+    def announce(self) -> None:
+        hanging = self._drives.hanging.union(self.progress.hanging)
+        self._report(Library(self.progress.edition, self.active, self._away, hanging))
+
+    def close(self) -> None:
+        for running in (self._runner, self._retry):
+            if running:
+                running.cancel()
+        if self._watching:
+            self._watching.close()
         self._interrupt()
-        if self._process:
-            await self._process.wait()
+
+    def _set_away(self, roots: frozenset[str]) -> None:
+        self._away = roots
+        self.announce()
+
+    def _scan_soon(self, folders: Sequence[str]) -> None:
+        if self.progress.counts.pending > _LONG_BACKLOG and not self.progress.scanning:
+            self._interrupt()  # a change need not wait for hours
+        self.scan(folders)
 
     def _interrupt(self) -> None:
         self._interrupted = True
         if self._process:
-            with suppress(ProcessLookupError):
-                self._process.kill()
+            self._process.kill()
 
     async def _run(self) -> None:
         crashes = 0
@@ -96,84 +111,54 @@ class Indexing:
             only, seeds, self._to_scan, self._seeds = self._to_scan, self._seeds, None, ()
             whole = len(only) > _MOST_HINTS or bool(only and only >= set(self.roots))
             work = Pass(
-                index_folder(self._settings), self._settings, self.roots or None, None if whole else sorted(only), seeds
+                index_folder(self._settings),
+                self._settings,
+                self.roots or None,
+                only=None if whole else sorted(only),
+                seeds=seeds,
+                in_background=True,
             )
             self._interrupted = False
-            killed = await self._run_process(work) < 0
-            crashes += killed and not self._interrupted
-            if killed and crashes < _MOST_CRASHES:
+            status, complaint = await in_thread(partial(self._run_process, work))
+            self.error = f"indexing stopped: {complaint}" if status > 0 else None
+            if status < 0 and not self._interrupted:
+                crashes += 1
+            if status < 0 and crashes < _MOST_CRASHES:
                 self._to_scan, self._seeds = (self._to_scan or set()) | only, [*seeds, *self._seeds]
-            elif killed:
+            elif status < 0:
                 self.error = "the indexer keeps being killed, perhaps for lack of memory; skipplay rescan tries again"
-        self.progress = self.progress._replace(scanning=False, left_s=None)
-        asyncio.get_running_loop().call_soon(self._changed)
+        if self._retry:
+            self._retry.cancel()
+        if self.progress.arriving or self.progress.hanging:
+            self._retry = self._loop.call_later(_TRY_AGAIN_S, self.scan, self.roots if self.progress.hanging else ())
+        self.active, self.progress = False, self.progress._replace(scanning=False, left_s=None)
+        self.announce()
 
-    async def _run_process(self, work: Pass) -> int:
-        pipe = asyncio.subprocess.PIPE
-        command = ["-P", "-m", "skipplay.library.service", str(os.getpid())]
-        process = self._process = await asyncio.create_subprocess_exec(
-            sys.executable, *command, stdin=pipe, stdout=pipe, stderr=asyncio.subprocess.STDOUT
-        )
+    def _run_process(self, work: Pass) -> tuple[int, str]:
+        """On a thread: starting a process closes its copies of mpv's files, and that hangs if their drive does."""
+        command, complaint = [sys.executable, "-P", "-m", "skipplay.library.service", str(os.getpid())], ""
+        try:
+            process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+        except OSError as error:
+            return 1, str(error)
         assert process.stdin is not None and process.stdout is not None
-        process.stdin.write(pickle.dumps(work))
-        process.stdin.close()
-        complaint = ""
-        async for line in process.stdout:
-            if line.startswith(b"[[") and line.endswith(b"\n"):
-                counts, *rest = json.loads(line)
-                self.progress = Progress(Counts(*counts), *rest)
-                self._changed()
-            else:
-                logging.warning("indexer: %s", complaint := line.decode(errors="replace").rstrip())
-        self.error = f"indexing stopped: {complaint}" if await process.wait() > 0 else None
-        return await process.wait()
+        self._process = process
+        if self._interrupted:
+            process.kill()
+        with suppress(BrokenPipeError), process.stdin:
+            process.stdin.write(pickle.dumps(work))
+        with process.stdout:
+            for line in process.stdout:
+                if line.startswith(b"[[") and line.endswith(b"\n"):
+                    counts, *rest = json.loads(line)
+                    self._loop.call_soon_threadsafe(self._set_progress, Progress(Counts(*counts), *rest))
+                else:
+                    complaint = line.decode(errors="replace").rstrip()
+                    logging.warning("indexer: %s", complaint)
+        return process.wait(), complaint
 
-    async def _watch(self, roots: tuple[str, ...]) -> None:
-        loop = asyncio.get_running_loop()
-
-        def start() -> "Watch":
-            from skipplay.library.watch import Watch
-
-            return Watch(roots, lambda folder: loop.call_soon_threadsafe(self._hint, folder))
-
-        def mounted() -> object:
-            from skipplay.library.watch import mounts
-
-            return mounts(roots)
-
-        while True:
-            seen = await asyncio.to_thread(mounted)
-            starting = asyncio.ensure_future(asyncio.to_thread(start))
-            try:
-                watch = await asyncio.shield(starting)
-                scanned_at = time.monotonic()
-                while await asyncio.to_thread(mounted) == seen:
-                    with suppress(TimeoutError):  # a scan that finds a drive away must not be missed
-                        await asyncio.wait_for(self._scanned.wait(), _CHECK_S)
-                    self._scanned.clear()
-                    if time.monotonic() - scanned_at > (_POLL_S if watch.needs_polling else _RESCAN_S):
-                        self.scan(roots)
-                        scanned_at = time.monotonic()
-                    if self.progress.scanning:  # the wait counts from the end of a slow scan
-                        scanned_at = time.monotonic()
-            finally:
-                starting.add_done_callback(
-                    lambda done: done.cancelled() or loop.run_in_executor(None, done.result().close)
-                )
-            self.scan(roots)
-
-    def _hint(self, folder: str) -> None:
-        if not self._hints:
-            asyncio.get_running_loop().call_later(_QUIET_S, self._scan_quiet_folders)
-        self._hints[folder] = time.monotonic()
-
-    def _scan_quiet_folders(self) -> None:
-        quiet = [folder for folder, at in self._hints.items() if time.monotonic() - at >= 0.75 * _QUIET_S]
-        for folder in quiet:
-            del self._hints[folder]
-        if self._hints:
-            asyncio.get_running_loop().call_later(_QUIET_S / 4, self._scan_quiet_folders)
-        if quiet:
-            if self.progress.counts.pending > _LONG_BACKLOG and not self.progress.scanning:
-                self._interrupt()  # new files need not wait for hours
-            self.scan(quiet)
+    def _set_progress(self, progress: Progress) -> None:
+        self.progress = progress
+        if progress.scanning and self._watching:
+            self._watching.scanned_at = time.monotonic()
+        self.announce()

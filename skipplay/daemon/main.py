@@ -10,18 +10,18 @@ import signal
 import sys
 import time
 from contextlib import closing
+from functools import partial
 
 from skipplay import places
-from skipplay.audio import Audio
 from skipplay.config.settings import Settings
 from skipplay.daemon.commands import Commands
-from skipplay.daemon.player import Player
+from skipplay.daemon.runtime import Runtime
 from skipplay.daemon.server import Server
 from skipplay.errors import SkipplayError
+from skipplay.playback.mpv_backend import MpvBackend
 from skipplay.processes import Lock, share_one_heap
 from skipplay.protocol import client, launch
 from skipplay.protocol.commands import Request
-from skipplay.stations.store import Store
 
 _LOG_BYTES = 512 * 1024
 _HANDOVER_S = 20
@@ -30,7 +30,8 @@ _HANDOVER_S = 20
 def run(settings: Settings, *, detached: bool) -> None:
     """`detached`: say on stdout when ready, and leave the first move to the `start` that is waiting."""
     os.umask(0o077)
-    with closing(Lock(os.path.join(places.private(places.state_folder()), "daemon.lock"))) as lock:
+    places.private(places.state_folder())
+    with closing(Lock(places.lock_file())) as lock:
         deadline = time.monotonic() + _HANDOVER_S
         while not lock.acquire():  # its holder is about to listen, or about to end
             if client.is_running() and detached:
@@ -48,21 +49,23 @@ def run(settings: Settings, *, detached: bool) -> None:
         share_one_heap()
         os.chdir("/")  # never keep a drive from being unmounted
         sys.setswitchinterval(0.0005)  # the loop must not queue long behind a thread that is choosing
-        asyncio.run(_serve(settings, detached))
+        asyncio.run(_serve(settings, lock, detached))
 
 
-async def _serve(settings: Settings, detached: bool) -> None:
+async def _serve(settings: Settings, lock: Lock, detached: bool) -> None:
     loop, stopped = asyncio.get_running_loop(), asyncio.Event()
-    player = Player(settings, Store(), Audio, time.time, secrets.randbits(32))
+    new_backend = partial(MpvBackend, output=settings.audio_output, replaygain=settings.replaygain)
+    runtime = Runtime(settings, new_backend, secrets.randbits(32))
 
     async def stop() -> None:
-        server.unlink()
-        await player.close()
+        server.close()
+        await runtime.close()
+        lock.release()
         loop.call_later(0.01, stopped.set)  # after the reply to `quit`
 
-    commands = Commands(player, stop)
-    server = Server(player, commands, places.socket_file())
-    await server.listen()
+    commands = Commands(runtime, stop)
+    server = Server(runtime, commands)
+    await server.open()
     tasks: set[asyncio.Task[object]] = set()
     for ending in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
         loop.add_signal_handler(ending, lambda: tasks.add(loop.create_task(commands.run(Request("quit", [], {})))))
@@ -74,14 +77,16 @@ async def _serve(settings: Settings, detached: bool) -> None:
         os.dup2(nowhere, 2)
     else:
         await commands.finder.follow_library()
-    tasks.add(loop.create_task(_serve_desktop(player, commands)))
+    tasks.add(loop.create_task(_serve_desktop(runtime, commands)))
     await stopped.wait()
+    server.hang_up()
+    await asyncio.sleep(0)
     logging.shutdown()
     os._exit(0)  # a thread may be stuck on a drive that is gone
 
 
-async def _serve_desktop(player: Player, commands: Commands) -> None:
+async def _serve_desktop(runtime: Runtime, commands: Commands) -> None:
     if sys.platform == "linux" and os.environ.get("DBUS_SESSION_BUS_ADDRESS"):
-        await player.until(lambda: player.now is not None, 0.5)  # the first sound comes first
+        await runtime.until(lambda state: state.pressable, 0.5)  # the first sound comes first
         mpris = await asyncio.to_thread(importlib.import_module, "skipplay.daemon.mpris")
-        await mpris.serve(player, commands)
+        await mpris.serve(runtime, commands)

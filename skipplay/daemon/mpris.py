@@ -15,9 +15,11 @@ from dbus_fast.service import ServiceInterface, dbus_method, dbus_property, dbus
 
 from skipplay import places
 from skipplay.daemon.commands import Commands
-from skipplay.daemon.player import Player
+from skipplay.daemon.runtime import Runtime
+from skipplay.daemon.threads import in_thread
 from skipplay.library.m3u import path_of_uri
 from skipplay.library.tags import read_cover
+from skipplay.player import moves
 from skipplay.protocol.commands import Request
 from skipplay.text import printable
 
@@ -28,14 +30,14 @@ _READ = PropertyAccess.READ
 DBusStrings = Annotated[list[str], DBusSignature("as")]
 
 
-async def serve(player: Player, commands: Commands) -> None:
+async def serve(runtime: Runtime, commands: Commands) -> None:
     try:
         bus = await MessageBus().connect()
     except (OSError, ValueError, EOFError, DBusError, AuthError) as error:
         logging.info("no session bus, so no media keys: %s", error)
         return
     bus.export(_PATH, _Application(commands))
-    bus.export(_PATH, _Transport(player, commands))
+    bus.export(_PATH, _Transport(runtime, commands))
     if await bus.request_name(f"{_NAME}.skipplay", NameFlag.DO_NOT_QUEUE) != RequestNameReply.PRIMARY_OWNER:
         await bus.request_name(f"{_NAME}.skipplay.instance{os.getpid()}")
     with suppress(OSError, EOFError):
@@ -48,8 +50,8 @@ class _Interface(ServiceInterface):
         self._commands = commands
 
     async def _run(self, name: str, *words: str, **options: list[str]) -> None:
-        """The specification has a call that cannot be honoured do nothing."""
-        await self._commands.run(Request(name, list(words), options))
+        """The specification has a call that cannot be honoured do nothing, and keeps a paused player paused."""
+        await self._commands.run(Request(name, list(words), options, stay_paused=True))
 
 
 class _Application(_Interface):
@@ -94,24 +96,25 @@ class _Application(_Interface):
 class _Transport(_Interface):
     _SIGNALLED = ("PlaybackStatus", "Metadata", "Volume", "CanGoNext", "CanGoPrevious", "CanPause", "CanSeek")
 
-    def __init__(self, player: Player, commands: Commands) -> None:
+    def __init__(self, runtime: Runtime, commands: Commands) -> None:
         super().__init__(f"{_NAME}.Player", commands)
-        self._player = player
+        self._runtime = runtime
         self._told: dict[str, Any] = {}
-        self._seeks = player.seeks
+        self._seeks = 0
         self._stopped_in: int | None = None  # the play that Stop rewound
         self._art: tuple[str, str | None] = ("", None)  # the track's path, and its picture's URL
+        self._art_wanted = ""
         self._fetching: asyncio.Task[None] | None = None
-        player.listeners.append(self._on_change)
+        runtime.listeners.append(self._on_change)
         self._on_change()
 
     @dbus_method()
     async def Next(self) -> None:
-        await self._move("skip")
+        await self._run("skip")
 
     @dbus_method()
     async def Previous(self) -> None:
-        await self._move("previous")
+        await self._run("previous")
 
     @dbus_method()
     async def Pause(self) -> None:
@@ -129,7 +132,7 @@ class _Transport(_Interface):
     async def Stop(self) -> None:
         await self._run("pause")
         await self._run("seek", "0")
-        self._stopped_in = self._player.now.play if self._player.now else None
+        self._stopped_in = self._runtime.state.now.number if self._runtime.state.now else None
         self._on_change()
 
     @dbus_method()
@@ -138,7 +141,7 @@ class _Transport(_Interface):
 
     @dbus_method()
     async def SetPosition(self, TrackId: DBusObjectPath, Position: DBusInt64) -> None:
-        now = self._player.now
+        now = self._runtime.state.now
         if now and TrackId == self._track_id() and 0 <= Position <= (now.track.duration_s or 0) * _MICROSECONDS:
             await self._run("seek", f"{Position / _MICROSECONDS:.6f}")
 
@@ -154,16 +157,16 @@ class _Transport(_Interface):
 
     @dbus_property(_READ)
     def PlaybackStatus(self) -> DBusStr:
-        now = self._player.now
-        if now and not now.paused:
+        now = self._runtime.state.now
+        if now and not self._runtime.state.in_force.paused:
             self._stopped_in = None
             return "Playing"
-        return "Paused" if now and now.play != self._stopped_in else "Stopped"
+        return "Paused" if now and now.number != self._stopped_in else "Stopped"
 
     @dbus_property(_READ)
     def Metadata(self) -> DBusDict:
         metadata = {"mpris:trackid": Variant("o", self._track_id())}
-        if now := self._player.now:
+        if now := self._runtime.state.now:
             track = now.track
             fields = {
                 "xesam:title": ("s", printable(track.title)),
@@ -178,7 +181,7 @@ class _Transport(_Interface):
 
     @dbus_property()
     def Volume(self) -> DBusDouble:
-        return self._player.volume / 100
+        return self._runtime.state.volume / 100
 
     @Volume.setter
     async def _set_volume(self, level: DBusDouble) -> None:
@@ -203,23 +206,23 @@ class _Transport(_Interface):
 
     @dbus_property(_READ)
     def Position(self) -> DBusInt64:
-        return int(self._player.now.position_s * _MICROSECONDS) if self._player.now else 0
+        return int(self._runtime.state.now.position_s * _MICROSECONDS) if self._runtime.state.now else 0
 
     @dbus_property(_READ)
     def CanGoNext(self) -> DBusBool:
-        return self._player.now is not None
+        return self._runtime.state.now is not None
 
     @dbus_property(_READ)
     def CanGoPrevious(self) -> DBusBool:
-        return self._player.now is not None
+        return self._runtime.state.now is not None
 
     @dbus_property(_READ)
     def CanPause(self) -> DBusBool:
-        return self._player.now is not None
+        return self._runtime.state.now is not None
 
     @dbus_property(_READ)
     def CanSeek(self) -> DBusBool:
-        return self._player.now is not None
+        return self._runtime.state.now is not None
 
     @dbus_property(_READ)
     def CanPlay(self) -> DBusBool:
@@ -229,31 +232,34 @@ class _Transport(_Interface):
     def CanControl(self) -> DBusBool:
         return True
 
-    async def _move(self, command: str) -> None:
-        """The specification keeps a paused player paused."""
-        paused = self._player.now is not None and self._player.now.paused
-        await self._run(command)
-        if paused:
-            await self._run("pause")
-
     def _track_id(self) -> str:
-        return f"/skipplay/play/{self._player.now.play}" if self._player.now else f"{_PATH}/TrackList/NoTrack"
+        return (
+            f"/skipplay/play/{self._runtime.state.now.number}"
+            if self._runtime.state.now
+            else f"{_PATH}/TrackList/NoTrack"
+        )
 
     def _on_change(self) -> None:
-        now = self._player.now
-        if now and now.track.place.path != self._art[0] and (self._fetching is None or self._fetching.done()):
+        state = self._runtime.state
+        if moves.is_passing(state):  # widgets would flicker
+            return
+        now = state.now
+        if now and now.track.place.path != self._art_wanted:
+            self._art_wanted = now.track.place.path
             self._fetching = asyncio.create_task(self._fetch_art(now.track.place.path))
         values = {name: getattr(self, name) for name in self._SIGNALLED}
         if changed := {name: value for name, value in values.items() if self._told.get(name) != value}:
             self._told = values
             self.emit_properties_changed(changed)
-        if self._seeks != self._player.seeks:
-            self._seeks = self._player.seeks
+        if self._seeks != self._runtime.state.seeks:
+            self._seeks = self._runtime.state.seeks
             self.Seeked()
 
     async def _fetch_art(self, path: str) -> None:
-        self._art = path, await asyncio.to_thread(_cover_url, path)
-        asyncio.get_running_loop().call_soon(self._on_change)
+        url = await in_thread(lambda: _cover_url(path))
+        if path == self._art_wanted:
+            self._art = path, url
+            self._on_change()
 
 
 def _cover_url(path: str) -> str | None:

@@ -1,169 +1,147 @@
-"""Choosing ahead, off the event loop. Nothing here touches the player's state."""
+"""Choosing ahead, off the loop. One thread plans, and another reads a new edition while the old one keeps serving."""
 
-import asyncio
+import logging
+import sqlite3
+import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from functools import cached_property
-from itertools import product
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from contextlib import suppress
+from typing import TYPE_CHECKING, NamedTuple
 
-from skipplay.config.settings import Settings
-from skipplay.library.index import index_folder, reading
-from skipplay.library.track import Place, Track
-from skipplay.radio.plays import Verdict
-from skipplay.stations.pick import Pick
+from skipplay.drives import Drives
+from skipplay.errors import SkipplayError
+from skipplay.library import manifest
+from skipplay.library.index import DamagedIndex, Index, consult, index_folder
+from skipplay.stations.plan import Plan, Situation
 from skipplay.stations.store import Store
 
 if TYPE_CHECKING:
-    from skipplay.stations.course import Course
+    from skipplay.library.snapshot import Snapshot
+    from skipplay.stations.tuner import Tuner
 
-AHEAD = 5
-_A, _S = Verdict.ACCEPTED, Verdict.SKIPPED
-# The futures worth having ready, most pressing first: the list to show, then the turn after a skip.
-_FUTURES = [
-    *([_A] * depth for depth in range(2, AHEAD + 1)),
-    [_S, _S],
-    [_A, _S],
-    *([_S] + [_A] * depth for depth in range(1, AHEAD + 1)),
-]
-
-T = TypeVar("T")
+_HEAD_START_S = 0.025  # for the new track to load, before the work that can wait takes a core
+_LOST_AT_FIRST = 300  # tracks that are looked for before a first plan; the rest wait for the second thread
+_LOCK_WAIT_S = 0.25
 
 
-class Situation(NamedTuple):
-    station: int
-    play: int | None
-    edits: int  # counts the changes to the log other than adding to its end
-    bans: int  # counts the changes to the bans
-    settings: Settings
-    queue: tuple[Pick, ...]
-    unplayable: frozenset[Place]
+class _Shelf(NamedTuple):
+    """The library as it was read."""
 
-    @property
-    def basis(self) -> tuple[object, ...]:
-        """While this stays the same, a course can simply be advanced."""
-        return self.station, self.edits, self.settings.measure, self.settings.heuristic, index_folder(self.settings)
-
-
-class Plan(NamedTuple):
-    upcoming: tuple[Pick, ...] = ()
-    if_skipped: Pick | None = None
-    current: Track | None = None  # as now known: it may have been analysed since it began
-    measure: str | None = None  # the one in use
-
-
-@dataclass
-class _Tuned:
-    course: "Course"
-    basis: tuple[object, ...]
-    seen: int = 0  # the plays up to here are in the course, except for `open_play`
-    open_play: int | None = None
-    outlook: tuple[object, ...] = ()
-
-    def catch_up(self, store: Store, situation: Situation) -> None:
-        log = store.log(situation.station, min(self.seen, (self.open_play or 2**62) - 1))
-        fresh = [play for play in log if play.id > self.seen or play.id == self.open_play]
-        current = next((play for play in fresh if play.id == situation.play), None)
-        # The player may be further on by now. What it has not told of yet is left for the next call.
-        closed = [
-            play for play in fresh if play is not current and not (play.played and play.id > (situation.play or 2**62))
-        ]
-        self.course.advance(closed, current, situation.queue)
-        self.seen, self.open_play = max([self.seen, situation.play or 0, *(play.id for play in closed)]), situation.play
-        outlook = (situation.bans, situation.unplayable, situation.settings, time.localtime(self.course.clock())[:3])
-        if outlook != self.outlook:
-            self.course.look_around(situation.settings, store, situation.unplayable)
-            self.outlook = outlook
+    snapshot: "Snapshot"
+    source: object  # what it was read for
+    edition: str | None  # None: it should be read again
+    tuner: "Tuner | None" = None
 
 
 class Planner:
-    def __init__(self, clock: Callable[[], float], chance: int) -> None:
-        self._clock, self._chance = clock, chance
-        self._thinker = ThreadPoolExecutor(1, "planner")
-        self._builder = ThreadPoolExecutor(1, "builder")
-        self._tuned: _Tuned | None = None
+    """`flush` waits a moment for the store to catch up, and `repair` asks for a pass of the indexer."""
 
-    async def plan(self, situation: Situation) -> Plan:
-        """Both possible next tracks. Quick, unless the log was edited or the measure changed."""
-        return await self._think(lambda: self._plan(situation))
+    def __init__(
+        self,
+        report: Callable[[Plan], None],
+        drives: Drives,
+        *,
+        flush: Callable[[], object],
+        repair: Callable[[], object],
+        chance: int,
+    ) -> None:
+        self._report, self._drives, self._flush, self._repair, self._chance = report, drives, flush, repair, chance
+        self._situation: Situation | None = None
+        self._shelf: _Shelf | None = None
+        self._fresh: _Shelf | None = None
+        self._reloading = False
+        self._wake = threading.Event()
+        threading.Thread(target=self._run, name="planner", daemon=True).start()
 
-    async def look_further(self, situation: Situation) -> Plan | None:
-        """One small step, so that a new verdict never waits long. None when all is worked out."""
-        return await self._think(lambda: self._further(situation))
+    def ask(self, situation: Situation | None) -> None:
+        """Work on any earlier one stops."""
+        self._situation = situation
+        self._wake.set()
 
-    async def without_verdict(self, situation: Situation) -> Pick | None:
-        def choose() -> Pick | None:
-            course = self._course(situation, catch_up=False)
-            return course.branch(course.turn, None)[0]
+    def _run(self) -> None:
+        while True:
+            self._wake.wait()
+            self._wake.clear()
+            if (situation := self._situation) is None:
+                continue
+            try:
+                try:
+                    self._plan(situation)
+                except DamagedIndex:
+                    self._shelf = None
+                    self._repair()
+                    self._plan(situation)
+            except Exception as error:  # the music must outlive a damaged cache or a bug
+                logging.warning("cannot choose: %s", error, exc_info=not isinstance(error, SkipplayError))
+                self._shelf = None
+                why = f"cannot choose the next track: {error}; run skipplay doctor"
+                self._report(Plan(situation, edition=situation.edition, error=why))
 
-        return await self._think(choose)
+    def _plan(self, situation: Situation) -> None:
+        if self._fresh:
+            self._shelf, self._fresh = self._fresh, None
+        if self._shelf is None or self._shelf.source != _source(situation):
+            self._shelf = self._read(situation, _LOST_AT_FIRST)
+        shelf, tuner = self._shelf, self._shelf.tuner
+        if tuner is None or not tuner.follow(situation):
+            tuner = self._tune(shelf.snapshot, situation)
+            self._shelf = shelf._replace(tuner=tuner)
+        if shelf.edition != situation.edition and not self._reloading:
+            self._reloading = True
+            threading.Thread(target=self._reload, args=[shelf, situation], name="reload", daemon=True).start()
+        told = None
+        for plan in tuner.plans(situation):
+            if plan != told:
+                self._report(plan._replace(edition=shelf.edition))
+            if self._wake.wait(0 if told else _HEAD_START_S):
+                return
+            told = plan
+        if shelf.snapshot.is_cut_short():  # what has been read of it still serves
+            self._repair()
 
-    async def reload(self, situation: Situation) -> None:
-        """Read the library again while the old course keeps serving."""
+    def _reload(self, old: _Shelf, situation: Situation) -> None:
+        began = time.monotonic()
+        try:
+            unchanged = old.snapshot.manifest == consult(old.snapshot.folder, manifest.intact)
+            if unchanged and old.edition is not None:
+                self._fresh = (self._shelf or old)._replace(edition=situation.edition)
+            else:
+                shelf, latest = self._read(situation, None), self._situation or situation
+                tuner = self._tune(shelf.snapshot, latest)
+                for _ in tuner.plans(latest):  # so that a skip right after the swap is as quick as any
+                    pass
+                self._fresh = shelf._replace(tuner=tuner)
+        except Exception as error:
+            logging.warning("cannot read the library: %s", error, exc_info=not isinstance(error, SkipplayError))
+            self._fresh = old._replace(edition=situation.edition, tuner=None)
+        self._wake.set()
+        time.sleep(2 * (time.monotonic() - began))  # leave most of a core to the listener
+        self._reloading = False
+        if self._situation and self._situation.edition != situation.edition:
+            self._wake.set()
 
-        def build() -> _Tuned:
-            tuned = self._build(situation)
-            for first, second in product((_A, _S), repeat=2):  # so that a skip right after the swap is as quick as any
-                tuned.course.branch(tuned.course.branch(tuned.course.turn, first)[1], second)
-            return tuned
-
-        tuned = await asyncio.get_running_loop().run_in_executor(self._builder, build)
-
-        def swap() -> None:
-            self._tuned = tuned
-
-        await self._think(swap)
-
-    async def _think(self, job: Callable[[], T]) -> T:
-        return await asyncio.get_running_loop().run_in_executor(self._thinker, job)
-
-    @cached_property
-    def _store(self) -> Store:
-        return Store()  # the thinker thread's own
-
-    def _build(self, situation: Situation) -> _Tuned:
+    def _read(self, situation: Situation, most_lost: int | None) -> _Shelf:
         from skipplay.library import snapshot  # NumPy loads here, after the seed has begun to play
-        from skipplay.stations.course import Course, identify_played
+        from skipplay.stations import handover
 
-        settings = situation.settings
-        with Store() as store, reading(index_folder(settings)) as index:
-            identify_played(store, index)
-            course = Course(
-                snapshot.load(index, settings.recipe, or_best=True),
-                settings.heuristic,
-                self._chance + situation.station,
-                self._clock,
-            )
-            tuned = _Tuned(course, situation.basis)
-            tuned.catch_up(store, situation)
-        return tuned
+        def read(index: Index) -> _Shelf:
+            loaded, done = snapshot.load(index, situation.settings.recipe, or_best=True), True
+            if loaded.manifest != manifest.listed(index):
+                self._repair()
+            with suppress(sqlite3.OperationalError), Store() as store:  # locked or full: the next edition tries again
+                store.wait_for_locks(_LOCK_WAIT_S)
+                done = handover.follow_library(store, loaded, index, most_lost)
+            return _Shelf(loaded, _source(situation), situation.edition if done else None)
 
-    def _course(self, situation: Situation, *, catch_up: bool) -> "Course":
-        if self._tuned is None or self._tuned.basis != situation.basis:
-            self._tuned = self._build(situation)
-        elif catch_up or self._tuned.open_play != situation.play:
-            self._tuned.catch_up(self._store, situation)
-        return self._tuned.course
+        self._flush()
+        return consult(index_folder(situation.settings), read)
 
-    def _plan(self, situation: Situation, *, catch_up: bool = True) -> Plan:
-        course = self._course(situation, catch_up=catch_up)
-        course.branch(course.turn, _A)
-        if_skipped = course.branch(course.turn, _S)[0]
-        return Plan(
-            tuple(course.known_ahead(course.turn)[:AHEAD]), if_skipped, course.turn.track, course.snapshot.measure.name
-        )
+    def _tune(self, snapshot: "Snapshot", situation: Situation) -> "Tuner":
+        from skipplay.stations.tuner import Tuner
 
-    def _further(self, situation: Situation) -> Plan | None:
-        course = self._course(situation, catch_up=False)
-        for future in _FUTURES:
-            turn = course.turn
-            for intent in future:
-                known = intent in turn.branches
-                pick, turn = course.branch(turn, intent)
-                if not known:
-                    return self._plan(situation, catch_up=False)
-                if pick is None:
-                    break
-        return None
+        self._flush()
+        return Tuner(snapshot, situation, self._drives, self._chance, time.time)
+
+
+def _source(situation: Situation) -> object:
+    return index_folder(situation.settings), situation.settings.recipe

@@ -1,37 +1,55 @@
 """The status object that every client sees."""
 
 import os
-from typing import Any
 
-from skipplay.daemon.player import Player
+from skipplay import drives
+from skipplay.daemon.runtime import SLOW_DISK, Runtime
+from skipplay.playback.backend import End
+from skipplay.playback.mpv_backend import NOT_ANSWERING
+from skipplay.player import moves, verdicts
+from skipplay.player.news import MOST_FAILURES
+from skipplay.player.state import Halt, Halted, State
+from skipplay.protocol.replies import PickJson, Status
+from skipplay.radio.plays import Verdict
 from skipplay.stations.pick import Pick
-from skipplay.text import roughly
+from skipplay.text import printable, roughly
 
 SILENT = "playing silently: the audio output is null"
+_HALTS = {
+    Halt.NO_DEVICE: End.NO_DEVICE.value,
+    Halt.FAILURES: f"{MOST_FAILURES} tracks in a row could not be played; check the library's drive, then press play",
+    Halt.NOTHING_TO_PLAY: (
+        "there is nothing else to play; add music with --library DIR, or see skipplay bans and skipplay failed"
+    ),
+}
 
 
-def status(player: Player) -> dict[str, Any]:
-    now, plan, settings, indexing = player.now, player.forecast.plan, player.settings, player.indexing
-    station = None if player.station is None else player.store.station(player.station)
-    accepted, skipped = player.store.tally(station.id) if station else (0, 0)
-    standing = now and player.store.standing(now.play)
-    # Late in a track, a skip counts as accepting it.
-    if_skipped = plan.upcoming[0] if now and now.heard_enough and plan.upcoming else plan.if_skipped
+def status(runtime: Runtime) -> Status:
+    state, indexing = runtime.state, runtime.indexing
+    now, plan, settings = state.now, moves.valid_plan(state), state.settings
+    station = state.as_stored if state.as_stored and state.as_stored.id == state.station else None
+    upcoming, if_skipped = (plan.upcoming, plan.if_skipped) if plan else ((), None)
+    if now and verdicts.heard_enough(now) and upcoming:  # late in a track, a skip counts as accepting it
+        if_skipped = upcoming[0]
+    reloading = state.station is not None and (state.plan is None or state.plan.edition != state.library.edition)
+    notice = _notice(runtime)
     return {
-        "state": "stopped" if now is None else "paused" if now.paused else "playing",
+        "state": "stopped" if now is None else "paused" if state.in_force.paused else "playing",
+        "phase": type(state.phase).__name__.lower(),
         "pid": os.getpid(),
         "position_s": round(now.position_s, 2) if now else 0,
         "measure": settings.measure,
         "heuristic": settings.heuristic,
-        "track": now and _pick(Pick(now.track, now.reason)),
-        "play": now and now.play,
-        "verdict": standing and standing.verdict,
-        "upcoming": [_pick(pick) for pick in plan.upcoming],
-        "if_skipped": if_skipped and _pick(if_skipped),
-        "accepted": accepted,
-        "skipped": skipped,
-        "station": station and {"id": station.id, "name": station.name, "label": station.label},
-        "volume": round(player.volume),
+        "track": _pick(now.pick) if now else None,
+        "play": now.number if now else None,
+        "verdict": (Verdict.LOVED if now.record.loved else now.record.standing.verdict) if now else None,
+        "loved": bool(now and now.record.loved),
+        "upcoming": list(map(_pick, upcoming)),
+        "if_skipped": _pick(if_skipped) if if_skipped else None,
+        "accepted": station.accepted if station else 0,
+        "skipped": station.skipped if station else 0,
+        "station": {"id": station.id, "name": station.name, "label": station.label} if station else None,
+        "volume": round(state.volume),
         "artist_gap": settings.rules.artist_gap,
         "album_gap": settings.rules.album_gap,
         "variety": settings.variety,
@@ -39,26 +57,65 @@ def status(player: Player) -> dict[str, Any]:
         "library": list(indexing.roots),
         "index": indexing.progress.counts._asdict(),
         "indexing": {
-            "active": indexing.active or (player.forecast.reloading and station is not None),
+            "active": indexing.active or state.library.busy or reloading,
             "scanning": indexing.progress.scanning,
             "left_s": indexing.progress.left_s,
         },
-        "edits": player.edits,
-        "notice": player.trouble or player.forecast.error or indexing.error or _standing_in(player) or _silent(player),
+        "edits": state.edits + state.undos,
+        "notice": printable(notice) if notice else None,
     }
 
 
-def _pick(pick: Pick) -> dict[str, Any]:
-    return {**pick.track.as_json(), "reason": pick.reason}
+def _pick(pick: Pick) -> PickJson:
+    return {**pick.track.as_json(), "reason": pick.reason, "origin": pick.origin}
 
 
-def _standing_in(player: Player) -> str | None:
-    in_use, wanted, left_s = player.forecast.plan.measure, player.settings.measure, player.indexing.progress.left_s
+def _notice(runtime: Runtime) -> str | None:
+    """The gravest one."""
+    state = runtime.state
+    notices = (
+        state.store_trouble,
+        SLOW_DISK if runtime.journal.slow else None,
+        state.plan.error if state.plan and state.station else None,
+        _silence(state),
+        NOT_ANSWERING if state.stalled else None,
+        _astray(state),
+        _out_of_reach(state),
+        runtime.indexing.error,
+        _standing_in(state, runtime.indexing.progress.left_s),
+        SILENT if state.settings.audio_output == "null" else None,
+    )
+    return next(filter(None, notices), None)
+
+
+def _silence(state: State) -> str | None:
+    phase = state.phase
+    waiting = moves.is_waiting(state)
+    ran_dry = isinstance(phase, Halted) and phase.reason is Halt.NOTHING_TO_PLAY
+    if (waiting or ran_dry) and (cause := _out_of_reach(state)):
+        return f"there is nothing to play until a drive is back: {cause}"
+    if waiting:
+        return "there is nothing to play yet; the library is being read"
+    return _HALTS[phase.reason] if isinstance(phase, Halted) else None
+
+
+def _out_of_reach(state: State) -> str | None:
+    if state.library.hanging:
+        return drives.not_answering(state.library.hanging)
+    return drives.not_there(state.library.away) if state.library.away else None
+
+
+def _astray(state: State) -> str | None:
+    if not state.astray:
+        return None
+    track = state.astray[-1].track
+    why = End.UNPLAYABLE if track in state.unplayable else End.UNREACHABLE
+    return f"{track.name} was queued, but {why.value}; it plays once it can, unless you run skipplay unqueue"
+
+
+def _standing_in(state: State, left_s: float | None) -> str | None:
+    in_use, wanted = state.plan.measure if state.plan and state.station else None, state.settings.measure
     if in_use in (None, wanted):
         return None
     left = f", about {roughly(left_s)}" if left_s else ""
     return f"analysing the library for {wanted}{left}; {in_use} chooses until then"
-
-
-def _silent(player: Player) -> str | None:
-    return SILENT if player.settings.audio_output == "null" else None

@@ -39,7 +39,7 @@ def write_audio(
         stream = container.add_stream(codec, rate, layout=layout, options={"strict": "experimental"})
         assert isinstance(stream, av.AudioStream)
         if bit_rate:
-            stream.bit_rate = bit_rate
+            stream.codec_context.bit_rate = bit_rate
         frame = av.AudioFrame.from_ndarray(samples.astype(np.float32)[None], "flt", "mono")
         frame.sample_rate, frame.pts = RATE, 0
         container.mux([*stream.encode(frame), *stream.encode(None)])

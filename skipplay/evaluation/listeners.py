@@ -17,7 +17,7 @@ from skipplay.evaluation.collection import Collection
 from skipplay.processes import cores
 from skipplay.radio.choosers import Rules
 from skipplay.radio.filters import Bans, offerable
-from skipplay.radio.plays import Play, Verdict
+from skipplay.radio.plays import Play, Slot, Verdict
 from skipplay.radio.radio import AGAIN, Outlook, Radio
 from skipplay.similarity.distances import Dense
 from skipplay.text import folded
@@ -109,7 +109,7 @@ class _Session:
         allowed = offerable(radio.catalog, self.rules, Bans(), christmas=True)
         outlook = Outlook(self.rules, allowed, np.zeros(len(allowed), np.float32), 0)
         wanted = self._wanted(run, whim)
-        accepted, skips, play = [run.seed], [0] * (self.songs - 1), Play(run.seed, Verdict.ACCEPTED, seed=True)
+        accepted, skips, play = [run.seed], [0] * (self.songs - 1), Play(Slot(run.seed), Verdict.ACCEPTED, seed=True)
         while len(accepted) < self.songs:
             radio = radio.after([play])
             choice = radio.next(outlook, chance)

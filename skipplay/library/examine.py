@@ -6,15 +6,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from av.container import InputContainer
 
+from skipplay.analysis import identity
 from skipplay.analysis.container import open_audio
 from skipplay.analysis.decode import decode
 from skipplay.analysis.features import extract
 from skipplay.analysis.formats import Unusable
-from skipplay.analysis.identity import identify, track_id
-from skipplay.library import names, scan
-from skipplay.library.ledger import A_DAY_S, Analysed, Failed, Job
+from skipplay.analysis.former_identity import former_digest
+from skipplay.analysis.sound import Sound
+from skipplay.library import arrival, names, scan
+from skipplay.library.ledger import A_DAY_S, Analysed, Arriving, Failed, Job, Result
 from skipplay.library.tags import read_tags
+from skipplay.library.track import TrackId
 
 
 @dataclass(frozen=True)
@@ -22,14 +26,19 @@ class Examiner:
     kinds: Sequence[str]
     excerpts: int
     excerpt_seconds: float
-    complete: Sequence[int]  # sorted ids that need no analysis, so a move or a retag costs none
-    guess_from_paths: bool
+    known: Sequence[int] = ()  # the sorted ids in the index
+    complete: Sequence[int] = ()  # those that need no analysis, so a move or a retag costs none
+    guess_from_paths: bool = True
+    wait_for_the_rest: bool = False  # of a new file that ends early
 
-    def __call__(self, job: Job) -> Analysed | Failed:
+    def __call__(self, job: Job) -> Result:
         try:
-            result = self._examine(job)
+            may_grow = not job.is_seed and job.track is None and arrival.changed_lately(job.place.path)
+            if may_grow and arrival.is_open_for_writing(job.place.path):
+                return Arriving()
+            result = self._examine(job, may_grow)
             if not job.stamp.startswith(scan.stamp(os.stat(job.place.path))):
-                return Failed("it changed while it was read; it will be read again", retry_in_s=0)
+                return Arriving()
         except Unusable as error:
             return Failed(str(error))
         except OSError as error:
@@ -38,21 +47,43 @@ class Examiner:
             return Failed(f"cannot be decoded: {error}", retry_in_s=A_DAY_S)
         return result
 
-    def _examine(self, job: Job) -> Analysed:
+    def _examine(self, job: Job, may_grow: bool) -> Analysed | Arriving:
         path, start_s, end_s = job.place
         with open_audio(path) as container:
-            track = track_id(identify(container, path), start_s, end_s)
+            track, former_id = self._identify(job, container)
             tags = read_tags(path, container.metadata | container.streams.audio[0].metadata)
             tags = names.tidied(job.cue_tags.over(tags))
             if self.guess_from_paths:
                 tags = tags.over(names.from_path(job.relative))
-            at = bisect.bisect_left(self.complete, track)
-            if track in self.complete[at : at + 1]:
-                return Analysed(track, tags, None, {})
+            if _holds(self.complete, track):
+                return Analysed(track, tags)
+            if may_grow and self.wait_for_the_rest and arrival.ends_early(container, path):
+                return Arriving()
             sound, seconds = decode(
                 container, excerpts=self.excerpts, excerpt_seconds=self.excerpt_seconds, start_s=start_s, end_s=end_s
             )
-        features = extract(sound, self.kinds)
-        if not all(np.isfinite(values).all() for values in features.values()):
-            raise Unusable("its sound gives no usable features")
-        return Analysed(track, tags, seconds, {kind: values.tobytes() for kind, values in features.items()})
+        return Analysed(track, tags, seconds, {kind: _feature(sound, kind) for kind in self.kinds}, former_id)
+
+    def _identify(self, job: Job, container: InputContainer) -> tuple[TrackId, TrackId | None]:
+        """The id, and for a new track also the one that release 0.1.0 gives it."""
+        if job.track is not None:
+            return job.track, None
+        path, start_s, end_s = job.place
+        track = TrackId(identity.track_id(identity.digest(container, path), start_s, end_s))
+        if _holds(self.known, track):
+            return track, None
+        former_id = TrackId(identity.track_id(former_digest(container, path), start_s, end_s))
+        return (former_id, None) if _holds(self.known, former_id) else (track, former_id)
+
+
+def _holds(ordered: Sequence[int], track: int) -> bool:
+    at = bisect.bisect_left(ordered, track)
+    return track in ordered[at : at + 1]
+
+
+def _feature(sound: Sound, kind: str) -> bytes | Failed:
+    try:
+        values = extract(sound, [kind])[kind]
+    except Exception as error:  # per feature: the measures that do not need it keep the track
+        return Failed(f"its {kind} feature cannot be computed: {error}")
+    return values.tobytes() if np.isfinite(values).all() else Failed(f"its sound gives no usable {kind} feature")

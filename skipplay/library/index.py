@@ -3,24 +3,28 @@
 import json
 import os
 import sqlite3
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from typing import Any, NamedTuple, TypeVar
 
 from skipplay import database, places
 from skipplay.config.settings import Settings
+from skipplay.errors import SkipplayError
 from skipplay.library import names
-from skipplay.library.schema import ANALYSED, FAILED, MIGRATIONS, PENDING
-from skipplay.library.track import Place, Tags, Track
+from skipplay.library.schema import ANALYSED, ARRIVING, FAILED, LACKING, MIGRATIONS, PENDING
+from skipplay.library.track import Place, Tags, Track, TrackId
 from skipplay.text import folded, nearest
 
 IN_LIBRARY = "away = 0 AND excluded = 0 AND loose = 0"
-PLAYABLE = f"{IN_LIBRARY} AND state != {FAILED}"
+PLAYABLE = f"{IN_LIBRARY} AND state NOT IN ({FAILED}, {ARRIVING})"
 _TRACKS = """
-    SELECT path, relative, name, start_s, end_s, track, tags, seconds
+    SELECT path, relative, name, start_s, end_s, track, tags, seconds, stamp,
+        (SELECT data FROM features WHERE kind = 'profile' AND features.track = files.track)
     FROM files JOIN folders ON folders.id = folder LEFT JOIN tracks ON tracks.id = track
 """
 _RANKED = 400
+
+T = TypeVar("T")
 
 
 class Counts(NamedTuple):
@@ -51,18 +55,36 @@ def relative_path(folder: bytes, name: bytes) -> str:
     return os.fsdecode(os.path.join(folder, name))
 
 
+def damage_mark(folder: str) -> str:
+    """A file that whoever meets damage leaves for the indexer, which then begins afresh."""
+    return os.path.join(folder, "damaged")
+
+
+class DamagedIndex(SkipplayError):
+    def __init__(self) -> None:
+        super().__init__("the index is damaged; skipplay index builds it again, and nothing is lost")
+
+
 @contextmanager
 def reading(folder: str) -> Iterator["Index"]:
-    """A missing or damaged index reads as empty. The indexer rebuilds it."""
-    connection = None
+    """A missing index reads as empty, and so does one that has been found damaged."""
+    usable = os.path.exists(index_file(folder)) and not os.path.exists(damage_mark(folder))
     try:
-        if os.path.exists(index_file(folder)):
-            connection = database.connect(index_file(folder), MIGRATIONS)
+        with closing(database.connect(index_file(folder) if usable else database.MEMORY, MIGRATIONS)) as connection:
+            yield Index(connection, folder)
     except sqlite3.DatabaseError as error:
-        if not database.is_damage(error):
+        if not database.is_damage(error) or not usable:
             raise
-    with closing(connection or database.connect(":memory:", MIGRATIONS)) as opened:
-        yield Index(opened, folder)
+        places.private_file(damage_mark(folder))
+        raise DamagedIndex from error
+
+
+def consult(folder: str, query: Callable[["Index"], T]) -> T:
+    """For what must go on without the index: if it turns out damaged, the answer is that of an empty one."""
+    with suppress(DamagedIndex), reading(folder) as index:
+        return query(index)
+    with reading(folder) as index:
+        return query(index)
 
 
 class Index:
@@ -75,11 +97,13 @@ class Index:
         return row and json.loads(row[0])
 
     def counts(self) -> Counts:
-        query = "SELECT count(*) FROM files WHERE away = 0 AND excluded = ? AND loose = 0"
-        states = (ANALYSED, FAILED, PENDING)
-        each = [f"({query.replace('?', '0')} AND state = {state})" for state in states]
-        analysed, failed, pending, excluded = self.db.execute(f"SELECT {', '.join(each)}, ({query})", [1]).fetchone()
+        analysed, failed = self._count(ANALYSED), self._count(FAILED) + self._count(LACKING)
+        pending = self._count(PENDING) + self.arriving()
+        (excluded,) = self.db.execute("SELECT count(*) FROM files WHERE away = 0 AND excluded = 1").fetchone()
         return Counts(analysed + failed + pending + excluded, analysed, failed, excluded, pending)
+
+    def arriving(self) -> int:
+        return self._count(ARRIVING)
 
     def size(self) -> int:
         """How many tracks have been analysed, present or not."""
@@ -88,24 +112,37 @@ class Index:
     def failures(self, limit: int = -1) -> list[tuple[str, str]]:
         rows = self.db.execute(
             f"""SELECT path, name, reason FROM files JOIN folders ON folders.id = folder
-                WHERE {IN_LIBRARY} AND state = ? ORDER BY path, name LIMIT ?""",
-            [FAILED, limit],
+                WHERE {IN_LIBRARY} AND state IN (?, ?) ORDER BY path, name LIMIT ?""",
+            [FAILED, LACKING, limit],
         )
         return [(relative_path(path, name), reason) for path, name, reason in rows]
 
     def failure(self, path: str) -> str | None:
         row = self.db.execute(
-            "SELECT reason FROM files JOIN folders ON folders.id = folder WHERE path = ? AND name = ? AND state = ?",
-            [*os.path.split(os.fsencode(path)), FAILED],
+            """SELECT reason FROM files JOIN folders ON folders.id = folder
+               WHERE path = ? AND name = ? AND state IN (?, ?)""",
+            [*os.path.split(os.fsencode(path)), FAILED, LACKING],
         ).fetchone()
         return row[0] if row else None
 
     def by_file(self, file: int) -> Track | None:
         return next(self._tracks("WHERE files.id = ?", [file]), None)
 
-    def by_id(self, track_id: int) -> Track | None:
-        """At its best place: one that is there, and in the library."""
-        return next(self._tracks("WHERE track = ? ORDER BY away, loose, files.id", [track_id]), None)
+    def by_id(self, track_id: TrackId) -> Track | None:
+        """At its best place, if a file that is there holds it. The id may be the one that release 0.1.0 gives it."""
+        clauses = """WHERE track IN (SELECT id FROM tracks WHERE id = ?1 OR former_id = ?1) AND +away = 0
+                     ORDER BY loose, files.id"""
+        return next(self._tracks(clauses, [track_id]), None)
+
+    def ids_within(self, path: str) -> list[TrackId]:
+        """Of the tracks in a file, or anywhere below a folder."""
+        encoded = os.fsencode(path).rstrip(b"/")
+        rows = self.db.execute(
+            """SELECT track FROM folders CROSS JOIN files ON folders.id = folder
+               WHERE (path = ? OR (path >= ? AND path < ?) OR (path = ? AND name = ?)) AND +track NOT NULL""",
+            [encoded, encoded + b"/", encoded + b"0", *os.path.split(encoded)],  # "0" follows "/"
+        )
+        return [track for (track,) in rows]
 
     def at(self, path: str, stamp: str | None = None) -> list[Track]:
         """The analysed tracks in a file, in order; with `stamp`, only if it has not changed since."""
@@ -116,6 +153,20 @@ class Index:
             [*os.path.split(os.fsencode(path)), stamp or ""],
         )
         return list({track.place.start_s: track for track in found}.values())
+
+    def at_place(self, place: Place, stamp: str | None = None) -> Track | None:
+        return next((track for track in self.at(place.path, stamp) if track.place.start_s == place.start_s), None)
+
+    def locate(self, track: Track) -> Track | None:
+        """The present view of a track, once it is analysed: where it was if it is still there, or else elsewhere."""
+        if track.id is None:
+            return self.at_place(track.place, track.stamp)
+        here = self.at_place(track.place)
+        return here if here and here.id == track.id else self.by_id(track.id)
+
+    def lookalikes(self, name: str, stamp: str) -> list[Track]:
+        """The files that are there, analysed or not, with this name or this stamp."""
+        return list(self._tracks("WHERE +away = 0 AND (name = ? OR stamp = ?)", [os.fsencode(name), stamp]))
 
     def all_tracks(self) -> list[Track]:
         return list(self._tracks(f"WHERE {PLAYABLE} AND track IS NOT NULL ORDER BY path, name, start_s"))
@@ -172,10 +223,20 @@ class Index:
                 return tracks
         return []
 
+    def _count(self, state: int) -> int:
+        return int(self.db.execute(f"SELECT count(*) FROM files WHERE {IN_LIBRARY} AND state = {state}").fetchone()[0])
+
     def _tracks(self, clauses: str, arguments: Sequence[object] = ()) -> Iterator[Track]:
-        for path, relative, name, start_s, end_s, track, stored, seconds in self.db.execute(
-            _TRACKS + clauses, arguments
-        ):
+        rows = self.db.execute(_TRACKS + clauses, arguments)
+        for path, relative, name, start_s, end_s, track, stored, seconds, stamp, profile in rows:
             tags = tags_from_json(stored) if stored else names.from_path(relative_path(relative, name))
-            place = Place(relative_path(path, name), start_s, end_s)
-            yield Track(place, track, tags.title, tags.artists, tags.album, seconds)
+            yield Track(
+                Place(relative_path(path, name), start_s, end_s),
+                track,
+                title=tags.title,
+                artists=tags.artists,
+                album=tags.album,
+                duration_s=seconds,
+                stamp=" ".join(stamp.split()[:2]),  # a CUE track's also holds its tags
+                profile=profile or b"",
+            )

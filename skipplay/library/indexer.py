@@ -4,20 +4,21 @@ import os
 import sqlite3
 import time
 from array import array
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
-from skipplay import database, places
+from skipplay import database, drives, places
 from skipplay.analysis.features import FEATURES
 from skipplay.config.settings import Settings
-from skipplay.library import manifest, scan
+from skipplay.errors import SkipplayError
+from skipplay.library import manifest, scan, scanner
 from skipplay.library.exclusions import Exclusions
-from skipplay.library.index import Counts, Index, reading
+from skipplay.library.index import Counts, Index, consult, damage_mark
 from skipplay.library.ledger import Ledger, writing
 from skipplay.library.schema import PENDING
-from skipplay.library.track import Tags, Track
+from skipplay.library.track import Track
 from skipplay.processes import Lock, cores
 from skipplay.similarity.measures import G1C_PLUS
 
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
     from skipplay.library.workers import Workers
 
 _TICK_S = 0.2
-_SCAN_SLICE_S = 0.05
+_SCAN_SLICE_S = 0.02
 _MOST_WORKERS = 8  # more would only queue at the disk
 _DECODE_MS = 45
 # A refit is rare: each doubling during a long pass, and after a pass that grew the library by a fifth.
@@ -37,6 +38,8 @@ class Progress(NamedTuple):
     edition: str  # changes whenever the player has something new to read
     scanning: bool = False
     left_s: float | None = None
+    arriving: int = 0  # files that are still being written
+    hanging: Sequence[str] = ()  # drives that the scan had to leave out
 
 
 def progress_of(index: Index, *, scanning: bool = False) -> Progress:
@@ -44,7 +47,7 @@ def progress_of(index: Index, *, scanning: bool = False) -> Progress:
     edition = " ".join(
         f"{entries[name].file}:{entries[name].rows}" for name in ("catalog", "matrix") if name in entries
     )
-    return Progress(index.counts(), edition, scanning)
+    return Progress(index.counts(), edition, scanning, arriving=index.arriving())
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,7 @@ class Pass:
     forget_missing: bool = False
     # For an evaluation: always fit at the end, and learn nothing from paths, which may name the genre.
     blind: bool = False
+    in_background: bool = False  # another pass will follow, so what is not ready can be left to it
 
     def run(self, report: Callable[[Progress], None] = lambda _: None) -> Counts:
         """If another indexer is at work, this reports its progress and then does whatever it left."""
@@ -66,13 +70,14 @@ class Pass:
             if not lock.acquire() and self.seeds:
                 self.hand_over_seeds()
             while not lock.acquire():
-                with reading(self.folder) as index:
-                    report(progress_of(index))
-                    if self.seeds and self.seeds_only and _seeds_are_published(index):
-                        return index.counts()
+                progress = consult(self.folder, progress_of)
+                report(progress)
+                if self.seeds and self.seeds_only and consult(self.folder, _seeds_are_published):
+                    return progress.counts
                 time.sleep(_TICK_S)
             try:
-                return self._locked(report)
+                if not os.path.exists(damage_mark(self.folder)):
+                    return self._locked(report)
             except sqlite3.DatabaseError as error:
                 if not database.is_damage(error):
                     raise
@@ -95,7 +100,7 @@ class Pass:
         with writing(self.folder, Exclusions(self.settings.paths, self.settings.genres)) as ledger:
             for seed in self.seeds:
                 with suppress(OSError), ledger.db:  # an old station's seed may be gone
-                    ledger.record_seed(seed.place, Tags(seed.title, seed.artists, seed.album))
+                    ledger.record_seed(seed)
             yield ledger
 
 
@@ -116,25 +121,24 @@ class _Work:
         self._workers: Workers | None = None
         self._began = self._publish_at = self._report_at = time.monotonic()
         self._done = self._published = 0
+        self._hanging: list[str] = []
 
     def run(self) -> None:
         ledger = self._ledger
         ledger.prepare(self._kinds)
-        steps, scanning = self._scan(), True
-        while True:
-            if scanning:
-                until = time.monotonic() + _SCAN_SLICE_S
-                scanning = any(time.monotonic() > until for _ in steps)
-                if not scanning:
-                    self._plan.settings.recipe.check_usable(ledger.counts().found)
-                    self._report_at = 0
-            ledger.db.commit()
-            working = self._analyse(wait_s=0 if scanning else _TICK_S)
-            if not working and not scanning:
-                break
-            self._keep_up(scanning)
+        ledger.db.commit()
+        with closing(self._scan()) as steps:
+            for _ in steps:
+                self._analyse(wait_s=0)
+                self._keep_up(scanning=True)
+        self._plan.settings.recipe.check_usable(ledger.counts().found)
+        self._report_at = 0
+        while self._analyse(wait_s=_TICK_S):
+            self._keep_up(scanning=False)
         self.close()
         if self._plan.forget_missing:
+            if self._hanging:
+                raise SkipplayError(f"nothing was forgotten: {drives.not_answering(self._hanging)}")
             ledger.forget_missing()
         budget = self._plan.settings.matrix_budget_mib * 2**20
         listed = manifest.listed(ledger)
@@ -145,27 +149,46 @@ class _Work:
             mostly_new = self._plan.blind or self._done > ledger.size() * (_REFIT_AFTER - 1)
             self._publish(1 if mostly_new else _REFIT_AFTER, budget)
         ledger.db.commit()
-        self._report(progress_of(ledger))
+        self._report(progress_of(ledger)._replace(hanging=self._hanging))
 
     def close(self) -> None:
         if self._workers:
             self._workers.close()
 
-    def _scan(self) -> Iterator[None]:
-        """Yields after each folder, so that analysis starts long before a slow drive has been walked."""
+    def _scan(self) -> Generator[None, None, None]:
+        """Yields often, so that analysis starts long before a slow drive has been walked."""
         if self._plan.roots is None:
             return
-        known = self._ledger.signatures()
-        for found in scan.walk(self._plan.roots, self._plan.only):
-            folder, signature = known.pop(found.path, (None, None))
-            if signature != found.signature and (found.stamps or signature):
-                self._ledger.record_away([] if folder is None else [folder])  # it may have another root now
-                self._ledger.record_folder(found)
-                self._ledger.db.commit()  # never hold the write lock while waiting for a drive
-            yield
-        self._ledger.record_away(
-            [folder for path, (folder, _) in known.items() if scan.on_the_way(path, self._plan.only)]
-        )
+        ledger = self._ledger
+        unseen = ledger.signatures()
+        only = self._plan.only if unseen else None  # an empty index has all to catch up on
+        signatures = {path: signature for path, (_, signature) in unseen.items()}
+        patience_s = drives.PATIENCE_S if self._plan.in_background else drives.SPIN_UP_S
+        with closing(scanner.start(self._plan.roots, only, signatures, patience_s)) as batches:
+            while not batches.finished:
+                for batch in batches.take(_SCAN_SLICE_S):
+                    for changed in batch.changed:
+                        if changed.folder.path in unseen:  # it may have another root now
+                            ledger.record_away([unseen[changed.folder.path][0]])
+                        ledger.record_folder(changed)
+                    for path in batch.seen:
+                        unseen.pop(path, None)
+                    self._hanging = sorted(batch.hanging)
+                ledger.db.commit()  # never hold the write lock while waiting for a drive
+                yield
+        ledger.record_away([folder for path, (folder, _) in unseen.items() if scan.on_the_way(path, only)])
+        for drive in self._hanging:
+            ledger.retry_soon([folder for path, (folder, _) in unseen.items() if drives.is_within(path, drive)])
+        ledger.db.commit()
+        self._check_seeds(only, patience_s)
+
+    def _check_seeds(self, only: Sequence[str] | None, patience_s: float) -> None:
+        """No walk reaches their records, and one that is out of date would pass for the track's file."""
+        seeds = [seed for seed in self._ledger.seed_files() if scan.on_the_way(seed[1], only)]
+        now = scanner.stamps([path for _, path, _ in seeds], patience_s) if seeds else {}
+        for file, path, stamp in seeds:
+            if path in now and stamp.split()[:2] != (now[path] or "").split():
+                self._ledger.record_file_away(file)
 
     def _analyse(self, wait_s: float) -> bool:
         """Returns whether there is more to do."""
@@ -179,7 +202,7 @@ class _Work:
             self._workers = self._workers or self._start_workers()
             self._workers.give(job)
         for job, result in results:
-            self._ledger.record_result(job, result)
+            self._ledger.record_result(job, result, self._kinds)
             self._done += 1
             if job.is_seed and not self._plan.blind:
                 self._publish_at = 0
@@ -190,12 +213,19 @@ class _Work:
         from skipplay.library.examine import Examiner  # a rescan that finds nothing new imports no NumPy
         from skipplay.library.workers import Workers
 
-        settings, complete = self._plan.settings, array("q", self._ledger.complete_tracks(self._kinds))
-        examiner = Examiner(self._kinds, settings.excerpts, settings.excerpt_seconds, complete, not self._plan.blind)
+        examiner = Examiner(
+            self._kinds,
+            self._plan.settings.excerpts,
+            self._plan.settings.excerpt_seconds,
+            known=array("q", self._ledger.known_tracks()),
+            complete=array("q", self._ledger.complete_tracks(self._kinds)),
+            guess_from_paths=not self._plan.blind,
+            wait_for_the_rest=self._plan.in_background,
+        )
         self._began, self._publish_at = time.monotonic(), time.monotonic() + 1
         return Workers(examiner, self._jobs)
 
-    def _keep_up(self, scanning: bool) -> None:
+    def _keep_up(self, *, scanning: bool) -> None:
         """Publishing and counting grow with the library, so each gets a small, fixed share of the time."""
         now = time.monotonic()
         due = now >= self._publish_at or self._done >= 2 * self._published + 8
@@ -211,7 +241,7 @@ class _Work:
                 each_s = (now - self._began) / self._done
             else:
                 each_s = (_DECODE_MS + sum(FEATURES[kind].cpu_ms for kind in self._kinds)) / 1000 / self._jobs
-            self._report(progress._replace(left_s=round(progress.counts.pending * each_s, 1)))
+            self._report(progress._replace(left_s=round(progress.counts.pending * each_s, 1), hanging=self._hanging))
             self._report_at = now + max(2 * _TICK_S, 100 * (time.monotonic() - now))
 
     def _publish(self, refit_at: float, matrix_bytes: float | None) -> None:

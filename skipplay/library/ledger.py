@@ -5,7 +5,7 @@ import os
 import random
 import sqlite3
 import time
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from typing import NamedTuple
 
@@ -13,9 +13,10 @@ from skipplay import database, places
 from skipplay.analysis.features import FEATURES
 from skipplay.library import cue, names, scan
 from skipplay.library.exclusions import Exclusions
-from skipplay.library.index import IN_LIBRARY, Index, index_file, relative_path, tags_from_json
-from skipplay.library.schema import ANALYSED, FAILED, MIGRATIONS, PENDING
-from skipplay.library.track import Place, Tags
+from skipplay.library.index import Index, index_file, relative_path, tags_from_json
+from skipplay.library.scanner import Changed
+from skipplay.library.schema import ANALYSED, ARRIVING, FAILED, LACKING, MIGRATIONS, PENDING
+from skipplay.library.track import Place, Tags, Track, TrackId
 from skipplay.text import folded, printable
 
 A_DAY_S = 86400  # until another try, when the machine may be at fault and not the file
@@ -28,18 +29,27 @@ class Job(NamedTuple):
     stamp: str
     cue_tags: Tags
     is_seed: bool
-
-
-class Analysed(NamedTuple):
-    track: int
-    tags: Tags
-    seconds: float | None  # None, with no features, if the track was known already
-    features: dict[str, bytes]
+    track: TrackId | None = None  # if the file has been read before, and is unchanged
 
 
 class Failed(NamedTuple):
     reason: str
     retry_in_s: float | None = None  # None: not until the file changes
+
+
+class Analysed(NamedTuple):
+    track: TrackId
+    tags: Tags
+    seconds: float | None = None  # None, with no features, if the track was known already
+    features: Mapping[str, bytes | Failed] = {}
+    former_id: TrackId | None = None
+
+
+class Arriving:
+    """The file is still being written."""
+
+
+Result = Analysed | Failed | Arriving
 
 
 @contextmanager
@@ -63,12 +73,12 @@ class Ledger(Index):
         rows = self.db.execute("SELECT path, id, signature FROM folders WHERE signature IS NOT NULL")
         return {os.fsdecode(path): (folder, signature) for path, folder, signature in rows}
 
-    def record_folder(self, found: scan.Folder) -> None:
+    def record_folder(self, changed: Changed) -> None:
+        found, parts, broken = changed
         relative = found.path[len(found.root) :].lstrip("/")
         folder = self._folder_id(found.root, relative, found.path)
         self.db.execute("UPDATE folders SET signature = ? WHERE id = ?", [found.signature, folder])
         self.db.execute("UPDATE files SET away = 1 WHERE folder = ?", [folder])
-        parts, broken = cue.read_sheets(found.path, found.stamps)
         for name, stamp in found.stamps.items():
             if scan.is_audio(name) or name in broken:
                 for part in parts.get(name, [cue.Part()]):
@@ -81,18 +91,37 @@ class Ledger(Index):
             self.db.execute("UPDATE files SET away = 1 WHERE folder = ?", [folder])
             self.set_meta("changed", True)
 
-    def record_seed(self, place: Place, tags: Tags) -> None:
+    def retry_soon(self, folders: Collection[int]) -> None:
+        """For folders whose drive hangs: it was at fault, and not the files that took too long."""
+        self.db.executemany("UPDATE files SET retry_at = 0 WHERE folder = ? AND retry_at", [[each] for each in folders])
+
+    def record_seed(self, seed: Track) -> None:
         """Have a file analysed before all others, whether or not it is in the library."""
+        place = seed.place
         path, name = os.path.split(place.path)
-        part = cue.Part(place.start_s, place.end_s, tags if any(place[1:]) else Tags())
-        self._record_file(self._folder_id("", "", path), name, scan.stamp(os.stat(place.path)), part, loose=True)
+        tags = Tags(seed.title, seed.artists, seed.album) if place.start_s or place.end_s else Tags()
+        stamp = seed.stamp or scan.stamp(os.stat(place.path))
+        self._record_file(self._folder_id("", "", path), name, stamp, cue.Part(*place[1:], tags), loose=True)
+
+    def seed_files(self) -> list[tuple[int, str, str]]:
+        """The number, path and stamp of each file that was recorded as a seed and was there when last seen."""
+        rows = self.db.execute(
+            """SELECT files.id, path, name, stamp FROM files JOIN folders ON folders.id = folder
+               WHERE away = 0 AND excluded = 0 AND loose = 1"""
+        )
+        return [(file, relative_path(path, name), stamp) for file, path, name, stamp in rows]
+
+    def record_file_away(self, file: int) -> None:
+        self.db.execute("UPDATE files SET away = 1 WHERE id = ?", [file])
+        self.set_meta("changed", True)
 
     def prepare(self, kinds: Sequence[str]) -> None:
         """Bring the to-do list in line with the settings, which may have changed since the last pass."""
-        self.db.execute(
-            f"UPDATE files SET state = {PENDING} WHERE {IN_LIBRARY} AND state = {FAILED} AND retry_at <= ?",
-            [time.time()],
-        )
+        due = f"state = {ARRIVING} OR (state = {FAILED} AND retry_at <= ?)"
+        in_states = f"away = 0 AND excluded = 0 AND loose IN (0, 1) AND state IN ({ARRIVING}, {FAILED})"
+        self.db.execute(f"UPDATE files SET state = {PENDING} WHERE {in_states} AND ({due})", [time.time()])
+        if self.db.execute("DELETE FROM gaps WHERE retry_at <= ?", [time.time()]).rowcount:
+            self._settle(kinds, f"state = {LACKING}")
         wanted = {kind: FEATURES[kind].version for kind in kinds}
         if self.meta("kinds") != wanted:
             for kind, version in wanted.items():
@@ -102,13 +131,11 @@ class Ledger(Index):
                     (version,),
                 ):
                     self.db.execute("DELETE FROM features WHERE kind = ?", [kind])
+                    self.db.execute("DELETE FROM gaps WHERE kind = ?", [kind])
                     self.set_meta("manifest", None)
-            self.db.execute(
-                f"""UPDATE files SET state = ? = (
-                        SELECT count(*) FROM features WHERE features.track = files.track AND kind IN ({_marks(kinds)})
-                    ) WHERE track IS NOT NULL AND state != {FAILED} AND read_stamp = stamp""",
-                [len(kinds), *kinds],
-            )
+            # What crashed or hung may have done so on a feature that is no longer wanted.
+            self.db.execute(f"UPDATE files SET state = {PENDING} WHERE state = {FAILED} AND retry_at NOT NULL")
+            self._settle(kinds, f"state != {FAILED} AND read_stamp = stamp")
             self.set_meta("kinds", wanted)
             self.set_meta("changed", True)
         if self.meta("exclusions") != self._exclusions.signature:
@@ -124,56 +151,60 @@ class Ledger(Index):
             self.set_meta("exclusions", self._exclusions.signature)
             self.set_meta("changed", True)
 
-    def complete_tracks(self, kinds: Sequence[str]) -> list[int]:
+    def known_tracks(self) -> list[TrackId]:
+        """In order."""
+        return [track for (track,) in self.db.execute("SELECT id FROM tracks ORDER BY id")]
+
+    def complete_tracks(self, kinds: Sequence[str]) -> list[TrackId]:
         """The ids that need no analysis, in order."""
         rows = self.db.execute(
-            f"SELECT track FROM features WHERE kind IN ({_marks(kinds)}) GROUP BY 1 HAVING count(*) = ? ORDER BY 1",
-            [*kinds, len(kinds)],
+            f"""SELECT track FROM (SELECT kind, track FROM features UNION ALL SELECT kind, track FROM gaps)
+                WHERE kind IN ({_quoted(kinds)}) GROUP BY 1 HAVING count(*) = {len(kinds)} ORDER BY 1"""
         )
         return [track for (track,) in rows]
 
     def next_job(self, busy: Collection[int], *, seeds_only: bool = False) -> Job | None:
         for loose in (1,) if seeds_only else (1, 0):
             rows = self.db.execute(
-                f"""SELECT files.id, path, relative, name, start_s, end_s, stamp, cue
+                f"""SELECT files.id, path, relative, name, start_s, end_s, stamp, cue,
+                       CASE WHEN read_stamp = stamp THEN track END
                    FROM files JOIN folders ON folders.id = folder
                    WHERE away = 0 AND excluded = 0 AND loose = ? AND state = {PENDING} ORDER BY turn LIMIT ?""",
                 [loose, len(busy) + 1],
             ).fetchall()
-            for file, path, relative, name, start_s, end_s, stamp, sheet in rows:
+            for file, path, relative, name, start_s, end_s, stamp, sheet, track in rows:
                 if file not in busy:
                     place = Place(relative_path(path, name), start_s, end_s)
-                    return Job(file, place, relative_path(relative, name), stamp, tags_from_json(sheet), bool(loose))
+                    cue_tags = tags_from_json(sheet)
+                    return Job(file, place, relative_path(relative, name), stamp, cue_tags, bool(loose), track)
         return None
 
-    def record_result(self, job: Job, result: Analysed | Failed) -> None:
-        """A file that changed while it was read stays pending."""
-        if isinstance(result, Failed):
-            retry_at = None if result.retry_in_s is None else time.time() + result.retry_in_s
-            was_playable = self.db.execute(
-                "UPDATE files SET state = ?, reason = ?, retry_at = ? WHERE id = ? AND stamp = ? RETURNING track",
-                [FAILED, printable(result.reason), retry_at, job.file, job.stamp],
-            ).fetchall()
-            if any(track for (track,) in was_playable):
-                self.set_meta("changed", True)
-            return
-        self.set_meta("changed", True)
-        if result.seconds is not None:
+    def record_result(self, job: Job, result: Result, kinds: Sequence[str]) -> None:
+        """A file that the scan has seen change since the job began stays pending."""
+        this_file = f"id = {job.file} AND stamp = ?"
+        if isinstance(result, Analysed):
+            self._record_track(result)
+            excluded = not job.is_seed and self._exclusions.match(job.place.path, job.relative, result.tags)
+            keys = names.packed_keys(result.tags, job.relative)
             self.db.execute(
-                "INSERT OR IGNORE INTO tracks VALUES (?, ?, ?)", [self.size(), result.track, result.seconds]
+                f"UPDATE files SET read_stamp = stamp, track = ?, tags = ?, keys = ?, excluded = ? WHERE {this_file}",
+                [result.track, json.dumps(result.tags), keys, excluded, job.stamp],
             )
-            self.db.executemany(
-                "INSERT OR IGNORE INTO features VALUES (?, ?, ?, ?)",
-                [(kind, result.track, FEATURES[kind].version, data) for kind, data in result.features.items()],
+            self._record_words(job.file, job.relative, result.tags)
+            self._settle(kinds, this_file, [job.stamp])
+        elif isinstance(result, Arriving):
+            self.db.execute(f"UPDATE files SET state = {ARRIVING} WHERE {this_file}", [job.stamp])
+        elif job.track is not None and result.retry_in_s != 0:  # it could be read before, so it keeps what it has
+            for kind in kinds:
+                self._record_gap(kind, job.track, result)
+            self._settle(kinds, this_file, [job.stamp])
+        else:
+            self.db.execute(
+                f"UPDATE files SET state = {FAILED}, reason = ?, retry_at = ? WHERE {this_file}",
+                [printable(result.reason), _retry_at(result), job.stamp],
             )
-        tags = result.tags
-        excluded = not job.is_seed and self._exclusions.match(job.place.path, job.relative, tags)
-        self.db.execute(
-            f"""UPDATE files SET state = {ANALYSED}, read_stamp = stamp, track = ?, tags = ?, keys = ?, excluded = ?
-               WHERE id = ? AND stamp = ?""",
-            [result.track, json.dumps(tags), names.packed_keys(tags, job.relative), excluded, job.file, job.stamp],
-        )
-        self._record_words(job.file, job.relative, tags)
+        if self.db.execute("SELECT 1 FROM files WHERE id = ? AND track NOT NULL", [job.file]).fetchone():
+            self.set_meta("changed", True)
 
     def forget_missing(self) -> None:
         """Drop the files that are away, and the tracks that then lie nowhere."""
@@ -181,11 +212,45 @@ class Ledger(Index):
         orphans = self.db.execute("DELETE FROM tracks WHERE id NOT IN (SELECT track FROM files WHERE track NOT NULL)")
         if not away.rowcount + orphans.rowcount:
             return
-        self.db.execute("DELETE FROM features WHERE track NOT IN (SELECT id FROM tracks)")
+        for table in ("features", "gaps"):
+            self.db.execute(f"DELETE FROM {table} WHERE track NOT IN (SELECT id FROM tracks)")
         slots = self.db.execute("SELECT slot FROM tracks ORDER BY slot").fetchall()
         moved = [(new, old) for new, (old,) in enumerate(slots) if new != old]
         self.db.executemany("UPDATE tracks SET slot = ? WHERE slot = ?", moved)
         self.set_meta("manifest", None)
+
+    def _record_track(self, found: Analysed) -> None:
+        if found.seconds is not None:
+            self.db.execute(
+                "INSERT OR IGNORE INTO tracks VALUES (?, ?, ?, ?)",
+                [self.size(), found.track, found.seconds, found.former_id],
+            )
+        for kind, values in found.features.items():
+            if isinstance(values, Failed):
+                self._record_gap(kind, found.track, values)
+            else:
+                row = [kind, found.track, FEATURES[kind].version, values]
+                self.db.execute("INSERT OR IGNORE INTO features VALUES (?, ?, ?, ?)", row)
+                self.db.execute("DELETE FROM gaps WHERE kind = ? AND track = ?", row[:2])
+
+    def _record_gap(self, kind: str, track: TrackId, failure: Failed) -> None:
+        self.db.execute(
+            """INSERT OR REPLACE INTO gaps SELECT ?1, ?2, ?3, ?4
+               WHERE NOT EXISTS (SELECT 1 FROM features WHERE kind = ?1 AND track = ?2)""",
+            [kind, track, printable(failure.reason), _retry_at(failure)],
+        )
+
+    def _settle(self, kinds: Sequence[str], files: str, arguments: Sequence[object] = ()) -> None:
+        """Give the `files` that have been read the state that follows from their tracks' features and gaps."""
+        own = f"track = files.track AND kind IN ({_quoted(kinds)})"
+        self.db.execute(
+            f"""UPDATE files SET reason = (SELECT reason FROM gaps WHERE {own}), state =
+                    CASE {len(kinds)} - (SELECT count(*) FROM features WHERE {own})
+                    WHEN 0 THEN {ANALYSED} WHEN (SELECT count(*) FROM gaps WHERE {own}) THEN {LACKING}
+                    ELSE {PENDING} END
+                WHERE +track NOT NULL AND {files}""",
+            arguments,
+        )
 
     def _folder_id(self, root: str, relative: str, path: str) -> int:
         encoded = [os.fsencode(name) for name in (root, relative, path)]
@@ -208,12 +273,11 @@ class Ledger(Index):
         excluded = not loose and self._exclusions.match(relative_path(path, name), relative, Tags())
         state = FAILED if failure else PENDING
         # A changed file keeps its track until it has been read again, so retagging never interrupts it.
-        ((file, track),) = self.db.execute(
+        self.db.execute(
             """INSERT INTO files (folder, name, start_s, end_s, stamp, turn, loose, excluded, cue, state, reason)
                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (folder, name, start_s) DO UPDATE SET
                end_s = excluded.end_s, stamp = excluded.stamp, excluded = excluded.excluded, cue = excluded.cue,
-               state = excluded.state, reason = excluded.reason, away = 0, retry_at = NULL
-               RETURNING id, track""",
+               state = excluded.state, reason = excluded.reason, away = 0, retry_at = NULL""",
             [
                 folder,
                 name,
@@ -227,7 +291,10 @@ class Ledger(Index):
                 state,
                 failure,
             ],
-        ).fetchall()
+        )
+        file, track = self.db.execute(
+            "SELECT id, track FROM files WHERE folder = ? AND name = ? AND start_s = ?", [folder, name, part.start_s]
+        ).fetchone()
         if track is None:
             self._record_words(file, relative, part.tags)
 
@@ -240,5 +307,9 @@ class Ledger(Index):
         self.db.execute("INSERT OR REPLACE INTO words VALUES (?, ?)", [file, f"{text}\n {rest} "])
 
 
-def _marks(values: Sequence[str]) -> str:
-    return ", ".join("?" * len(values))
+def _quoted(kinds: Sequence[str]) -> str:
+    return ", ".join(f"'{kind}'" for kind in kinds)
+
+
+def _retry_at(failure: Failed) -> float | None:
+    return None if failure.retry_in_s is None else time.time() + failure.retry_in_s

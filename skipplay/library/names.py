@@ -4,7 +4,7 @@ import hashlib
 import os
 import re
 import struct
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from skipplay.library.track import Tags
 from skipplay.text import folded
@@ -68,20 +68,26 @@ def from_path(relative: str) -> Tags:
     return tidied(Tags(title or artist, artists, folders[-1] if nested else ""))
 
 
+def song_key(artists: Sequence[str], title: str) -> int:
+    """The same number for every release of a song; 0 for no title."""
+    plain = _RELEASE_NOTE.sub("", _GUESTS.sub("", folded(title)))
+    if not plain:
+        return 0
+    return key(f"{list(map(key, artists[:1]))} {re.sub(r'[^0-9a-z]+', '', plain) if plain.isascii() else plain}")
+
+
 def packed_keys(tags: Tags, relative: str) -> bytes:
     """The numbers that the filters compare, laid out as KEYS_FIELDS."""
     artists = [key(name) for name in tags.artists[:CREDITS]]
     folder = "/".join(part for part in relative.split("/")[:-1] if not _DISC.fullmatch(part))
     owner = tags.album_artist or folder or "".join(tags.artists[:1])
     album = key(f"{tags.album} / {owner}") if tags.album else 0
-    title = _RELEASE_NOTE.sub("", _GUESTS.sub("", folded(tags.title)))
-    song = key(f"{artists[:1]} {re.sub(r'[^0-9a-z]+', '', title) if title.isascii() else title}") if title else 0
     christmas = _CHRISTMAS.search(folded(" | ".join([tags.title, tags.album, *tags.genres, folder])))
     return _KEYS.pack(
         *artists,
         *[0] * (CREDITS - len(artists)),
         album,
-        song,
+        song_key(tags.artists, tags.title),
         artists[0] if artists else album,
         bool(christmas or _CHRISTMAS_GENRES & set(map(folded, tags.genres))),
     )

@@ -2,10 +2,11 @@
 
 import hashlib
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from skipplay.analysis.formats import SUFFIXES
+from skipplay.drives import is_within
 
 _WANTED = SUFFIXES | {"cue"}
 _NOT_MUSIC = {"@eadir", "@recycle", "#recycle", "#snapshot", "$recycle.bin", "recycler", "lost+found", "__macosx"}
@@ -26,10 +27,6 @@ def stamp(status: os.stat_result) -> str:
     return f"{status.st_size} {status.st_mtime_ns}"
 
 
-def is_within(path: str, folder: str) -> bool:
-    return path == folder or path.startswith(folder.rstrip("/") + "/")
-
-
 def is_audio(name: str) -> bool:
     return name.rpartition(".")[2].lower() in SUFFIXES
 
@@ -39,7 +36,9 @@ def on_the_way(path: str, only: Sequence[str] | None) -> bool:
     return only is None or any(is_within(path, folder) or is_within(folder, path) for folder in only)
 
 
-def walk(roots: Sequence[str], only: Sequence[str] | None = None) -> Iterator[Folder]:
+def walk(
+    roots: Sequence[str], only: Sequence[str] | None = None, may_touch: Callable[[str], bool] = lambda _: True
+) -> Iterator[Folder]:
     """Every readable folder once, even if it is empty. Links are followed only where they leave the roots."""
     real_roots = [os.path.realpath(root) for root in roots]
     entered: set[tuple[int, int]] = set()
@@ -47,6 +46,8 @@ def walk(roots: Sequence[str], only: Sequence[str] | None = None) -> Iterator[Fo
     linked_files: set[str] = set()
 
     def leads_somewhere_new(link: os.DirEntry[str]) -> bool:
+        if not may_touch(link.path):
+            return False
         target = os.path.realpath(link)
         # What lies in a hidden folder, as with git-annex, can be reached only by its link.
         if any(
@@ -63,9 +64,11 @@ def walk(roots: Sequence[str], only: Sequence[str] | None = None) -> Iterator[Fo
         stack = [root]
         while stack:
             path = stack.pop()
+            if not on_the_way(path, only) or not may_touch(path):
+                continue
             try:
                 status = os.stat(path)
-                if (status.st_dev, status.st_ino) in entered or not on_the_way(path, only):
+                if (status.st_dev, status.st_ino) in entered:
                     continue
                 entered.add((status.st_dev, status.st_ino or hash(path)))
                 with os.scandir(path) as listing:

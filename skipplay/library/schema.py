@@ -1,6 +1,8 @@
 """The index's tables. All of it can be computed again from the music."""
 
-PENDING, ANALYSED, FAILED = range(3)  # a file's state
+# A file's state. A failed one cannot be read at all. A lacking one plays, but its track has a gap among the features
+# that are wanted now. An arriving one is still being written.
+PENDING, ANALYSED, FAILED, LACKING, ARRIVING = range(5)
 
 MIGRATIONS = [
     """
@@ -39,5 +41,16 @@ MIGRATIONS = [
 
     -- Apart from `files`, so that a search reads little.
     CREATE TABLE words (file INTEGER PRIMARY KEY REFERENCES files ON DELETE CASCADE, text TEXT NOT NULL)
+    """,
     """
+    -- The id that release 0.1.0 gives the track. A track that it analysed keeps that one as its `id`.
+    ALTER TABLE tracks ADD former_id INTEGER;
+    CREATE INDEX tracks_by_former_id ON tracks (former_id);
+
+    -- Features that could not be computed. The track sits out under the measures that need them, and no others.
+    CREATE TABLE gaps (
+        kind TEXT NOT NULL, track INTEGER NOT NULL, reason TEXT NOT NULL, retry_at REAL, PRIMARY KEY (track, kind)
+    );
+    UPDATE files SET state = 0 WHERE state = 2 AND track NOT NULL
+    """,
 ]

@@ -1,13 +1,14 @@
 """What the listener may name as a seed: a file, a folder, a playlist, a track's id or some words."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
+from skipplay import places
 from skipplay.errors import SkipplayError
 from skipplay.library import cue, m3u, names, scan
 from skipplay.library.index import Index
-from skipplay.library.track import Place, Tags, Track, id_from_text
+from skipplay.library.track import Place, Track, TrackId, id_from_text
 
 MOST_FROM_ONE = 12  # a larger folder or playlist is sampled evenly
 
@@ -18,35 +19,47 @@ class NoMatch(SkipplayError):
     """Words that may yet match, once more of the library is indexed."""
 
 
-def resolve(index: Index, seeds: Sequence[str], cwd: str, most: int = MOST_FROM_ONE) -> list[Track]:
-    tracks = [track for seed in seeds for track in _resolve(index, seed, cwd, most)]
+def resolve(
+    index: Index,
+    seeds: Sequence[str],
+    cwd: str,
+    most: int = MOST_FROM_ONE,
+    by_old_id: Callable[[Index, TrackId], Track | None] = lambda _index, _id: None,
+) -> list[Track]:
+    """`by_old_id` is asked about an id that no file has."""
+    tracks = []
+    for seed in seeds:
+        if (track_id := id_from_text(seed)) is None:
+            tracks += _resolve(index, seed, cwd, most)
+        elif track := index.by_id(track_id) or by_old_id(index, track_id):
+            tracks.append(track)
+        else:
+            raise NoMatch(f"no track has {seed}; skipplay search WORDS lists ids")
     return list({track.id or track.place: track for track in tracks}.values())
 
 
 def tracks_in(index: Index, path: str) -> list[Track]:
     """From the index if it is up to date, otherwise from the file's tags, with no id yet."""
-    if known := index.at(path, scan.stamp(os.stat(path))):
+    stamp = scan.stamp(os.stat(path))
+    if known := index.at(path, stamp):
         return known
-    from skipplay.library.tags import read_tags
+    from skipplay.library.tags import read_length, read_tags
 
     folder, name = os.path.split(path)
-    own, guessed = read_tags(path), names.from_path(name)
+    own, guessed, length_s = read_tags(path), names.from_path(name), read_length(path)
     beside = os.listdir(folder) if os.access(folder, os.R_OK) else []
-    return [
-        Track(Place(path, part.start_s, part.end_s), None, tags.title, tags.artists, tags.album)
-        for part in cue.read_sheets(folder, beside)[0].get(name, [cue.Part(0, None, Tags())])
-        for tags in [names.tidied(part.tags.over(own)).over(guessed)]
-    ]
+    tracks = []
+    for part in cue.read_sheets(folder, beside)[0].get(name, [cue.Part()]):
+        tags, end_s = names.tidied(part.tags.over(own)).over(guessed), part.end_s or length_s
+        track = Track(Place(path, part.start_s, part.end_s), None, tags.title, tags.artists, tags.album, stamp=stamp)
+        tracks.append(track._replace(duration_s=end_s - part.start_s) if end_s > part.start_s else track)
+    return tracks
 
 
 def _resolve(index: Index, seed: str, cwd: str, most: int) -> list[Track]:
     if not seed.strip() or "\0" in seed:
         raise SkipplayError("the seed is empty; give a file, a folder, a playlist or some words")
-    path = os.path.normpath(os.path.join(cwd, os.path.expanduser(seed)))
-    if (track_id := id_from_text(seed)) is not None:
-        if track := index.by_id(track_id):
-            return [track]
-        raise SkipplayError(f"no track has {seed}; skipplay search WORDS lists ids")
+    path = places.typed(seed, cwd)
     if os.path.isdir(path):
         files = sorted(scan.audio_files(path))
         if not files:

@@ -1,7 +1,6 @@
 """The analysed library at one moment: its catalog and its distances."""
 
 import math
-import mmap
 import os
 from collections.abc import Iterable
 from functools import cached_property
@@ -11,12 +10,12 @@ import numpy as np
 from skipplay.analysis.layout import QUALITIES
 from skipplay.arrays import Floats, Ints
 from skipplay.library import manifest as manifests
-from skipplay.library.index import Index
+from skipplay.library.index import DamagedIndex, Index
 from skipplay.library.manifest import CATALOG, EMBEDDING, FIT, MATRIX, Manifest
 from skipplay.library.tables import RECORD, FileTable
-from skipplay.library.track import Track
+from skipplay.library.track import Track, TrackId
 from skipplay.radio.catalog import Catalog
-from skipplay.radio.plays import UNPLACED
+from skipplay.radio.plays import NO_SLOT, Slot
 from skipplay.similarity.distances import Block, Dense, Distances
 from skipplay.similarity.learned import Learned
 from skipplay.similarity.matrix import Precomputed
@@ -59,6 +58,8 @@ class Snapshot:
         records = (
             np.fromfile(os.path.join(folder, manifest[CATALOG].file), RECORD, size) if size else np.zeros(0, RECORD)
         )
+        if len(records) < size:
+            raise DamagedIndex
         self.ids, self.files = records["id"].copy(), records["file"].copy()
         self._analysed = np.ones(size, bool)
         for name in names:
@@ -80,13 +81,20 @@ class Snapshot:
     def __len__(self) -> int:
         return len(self.ids)
 
-    def slots(self, ids: Iterable[int | None]) -> Ints:
-        """Each track's row, or UNPLACED."""
-        wanted = np.array([track or 0 for track in ids], np.int64)
+    def slots(self, ids: Iterable[int | None] | Ints) -> Ints:
+        """Each track's row, or NO_SLOT."""
+        wanted = ids if isinstance(ids, np.ndarray) else np.array([track or 0 for track in ids], np.int64)
         if not len(self):
-            return np.full(len(wanted), UNPLACED)
+            return np.full(len(wanted), NO_SLOT)
         slots = self._by_id[np.searchsorted(self.ids, wanted, sorter=self._by_id).clip(max=len(self) - 1)]
-        return np.where((self.ids[slots] == wanted) & self._analysed[slots], slots, UNPLACED)
+        return np.where((self.ids[slots] == wanted) & self._analysed[slots], slots, NO_SLOT)
+
+    def is_cut_short(self) -> bool:
+        """Whether a file has been truncated since it was opened."""
+        return any(table.size() < self.manifest[name].size for name, table in self.tables.items())
+
+    def slot(self, track_id: TrackId | None) -> Slot:
+        return Slot(int(self.slots([track_id])[0]))
 
     def track(self, index: Index, slot: int) -> Track | None:
         track = index.by_file(int(self.files[slot]))
@@ -100,9 +108,7 @@ class Snapshot:
         entry = self.manifest.get(MATRIX)
         base: Block
         if self.measure.spreads == G1C.spreads and entry and entry.rows >= len(self):
-            with open(os.path.join(self.folder, entry.file), "rb") as file:
-                memory = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-            base = Precomputed(memory, math.isqrt(entry.size // 4), len(self))
+            base = Precomputed(FileTable(self.folder, entry, len(self), row_bytes=4 * math.isqrt(entry.size // 4)))
         else:
             base = Recipe(self.measure, self.tables, np.flatnonzero(self._analysed))
         return Learned(self.tables[EMBEDDING][:], base, self.manifest[FIT].rows) if self.measure.learned else base

@@ -1,6 +1,5 @@
 """Arrays to and from disk: flat files of one row a track, stored features, and the fit."""
 
-import mmap
 import os
 from collections.abc import Iterable
 from functools import cached_property
@@ -11,7 +10,7 @@ from numpy.typing import NDArray
 
 from skipplay.analysis.features import FEATURES
 from skipplay.arrays import Floats, Ints
-from skipplay.library.index import Index
+from skipplay.library.index import DamagedIndex, Index
 from skipplay.library.manifest import FIT, Entry, new_file
 from skipplay.library.names import KEYS_FIELDS
 from skipplay.similarity import learned
@@ -19,33 +18,43 @@ from skipplay.similarity.embedding import Projection
 
 RECORD = np.dtype([("id", "<i8"), ("file", "<i8"), ("seconds", "<f4"), ("available", "?"), ("keys", KEYS_FIELDS)])
 _NARROW = 128
+_ROWS_A_READ = 20_000  # one read gives at most 2 GB
 
 
 class FileTable:
-    """Reads scattered rows without mapping the file, whose pages would count as the player's memory."""
+    """Reads scattered rows on demand. It maps nothing, since a mapped file that is cut short kills its reader."""
 
-    def __init__(self, folder: str, entry: Entry, rows: int) -> None:
+    def __init__(self, folder: str, entry: Entry, rows: int, row_bytes: int = 0) -> None:
         self._file = open(os.path.join(folder, entry.file), "rb", buffering=0)  # noqa: SIM115 - closed in __del__
-        self._rows, self._row_bytes = rows, entry.size // entry.rows
+        self._rows, self._row_bytes = rows, row_bytes or entry.size // entry.rows
 
     def __len__(self) -> int:
         return self._rows
 
     def __getitem__(self, ids: Ints | slice) -> Floats:
         if isinstance(ids, slice) or self._row_bytes <= 4 * _NARROW:
-            return self._mapped[ids]
+            return self._whole[ids]
         descriptor, size = self._file.fileno(), self._row_bytes
-        data = b"".join([os.pread(descriptor, size, offset) for offset in (ids * size).tolist()])
+        data = bytearray().join([os.pread(descriptor, size, offset) for offset in (ids * size).tolist()])
+        if len(data) < len(ids) * size:
+            raise DamagedIndex
         return np.frombuffer(data, np.float32).reshape(len(ids), size // 4)
+
+    def size(self) -> int:
+        return os.fstat(self._file.fileno()).st_size
 
     def __del__(self) -> None:
         if hasattr(self, "_file"):
             self._file.close()
 
     @cached_property
-    def _mapped(self) -> Floats:
-        memory = mmap.mmap(self._file.fileno(), self._rows * self._row_bytes, access=mmap.ACCESS_READ)
-        return np.ndarray((self._rows, self._row_bytes // 4), np.float32, memory)
+    def _whole(self) -> Floats:
+        table = np.empty((self._rows, self._row_bytes // 4), np.float32)
+        for start in range(0, self._rows, _ROWS_A_READ):
+            rows = table[start : start + _ROWS_A_READ]
+            if os.preadv(self._file.fileno(), [rows.data], start * self._row_bytes) < rows.nbytes:
+                raise DamagedIndex
+        return table
 
 
 def append(folder: str, name: str, entry: Entry | None, batches: Iterable[NDArray[Any]]) -> Entry:

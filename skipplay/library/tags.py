@@ -35,6 +35,11 @@ def read_tags(path: str, fallback: Mapping[str, str] | None = None) -> Tags:
     return mine.over(_picked(fallback or {}))
 
 
+def read_length(path: str) -> float:
+    """In seconds, as its header claims; 0 if that cannot be read."""
+    return float(getattr(getattr(_opened(path), "info", None), "length", 0))
+
+
 def read_cover(path: str) -> bytes | None:
     """The embedded picture, or the folder's."""
     file = _opened(path)

@@ -1,8 +1,11 @@
 """A track as the listener knows it."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple, NewType
 
+from skipplay.protocol.replies import TrackJson
 from skipplay.text import credit
+
+TrackId = NewType("TrackId", int)  # from the audio, so the same wherever the file lies
 
 
 class Place(NamedTuple):
@@ -28,11 +31,14 @@ class Tags(NamedTuple):
 
 class Track(NamedTuple):
     place: Place
-    id: int | None = None  # comes from the audio, so it is unknown until the file has been analysed
+    id: TrackId | None = None  # unknown until the file has been analysed
     title: str = ""
     artists: tuple[str, ...] = ()
     album: str = ""
     duration_s: float | None = None
+    # These two let a store recognise it when its id or its place is no help.
+    stamp: str = ""  # the file's size and time
+    profile: bytes = b""  # the feature of that name
 
     @property
     def name(self) -> str:
@@ -41,25 +47,26 @@ class Track(NamedTuple):
     def same_as(self, other: "Track") -> bool:
         return self.place == other.place if None in (self.id, other.id) else self.id == other.id
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self) -> TrackJson:
         """The id is text, since JSON readers round numbers this large."""
-        part = {"start_s": self.place.start_s, "end_s": self.place.end_s} if any(self.place[1:]) else {}
-        return {
+        fields: TrackJson = {
             "path": self.place.path,
-            **part,
             "id": None if self.id is None else id_text(self.id),
             "title": self.title,
             "artists": list(self.artists),
             "album": self.album,
             "duration_s": self.duration_s and round(self.duration_s, 2),
         }
+        if self.place.start_s or self.place.end_s:
+            fields["start_s"], fields["end_s"] = self.place.start_s, self.place.end_s
+        return fields
 
 
 def id_text(track_id: int) -> str:
     return f"id:{track_id % 2**64:016x}"
 
 
-def id_from_text(text: str) -> int | None:
+def id_from_text(text: str) -> TrackId | None:
     if len(text) == 19 and text.startswith("id:") and not text[3:].strip("0123456789abcdef"):
-        return int.from_bytes(bytes.fromhex(text[3:]), "big", signed=True)
+        return TrackId(int.from_bytes(bytes.fromhex(text[3:]), "big", signed=True))
     return None

@@ -3,38 +3,31 @@
 import logging
 import os
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
-import psutil
 from watchdog import events
 from watchdog.observers import Observer
 
-from skipplay.library.scan import is_audio, is_within
+from skipplay.drives import Drives, Reach, is_within, mounts, on_network
+from skipplay.library.scan import is_audio
 
-_NETWORK = ("nfs", "cifs", "smb", "afp", "fuse.", "9p", "davfs", "webdav", "ceph", "virtiofs", "vboxsf")
 _CHANGES: list[type[events.FileSystemEvent]] = [
     *(events.FileCreatedEvent, events.FileModifiedEvent, events.FileDeletedEvent, events.FileMovedEvent),
     *(events.FileAttribEvent, events.DirCreatedEvent, events.DirDeletedEvent, events.DirMovedEvent),
-    events.EventsLostEvent,
+    *(events.FileClosedEvent, events.EventsLostEvent),
 ]
 
 
-def mounts(roots: Sequence[str]) -> list[tuple[int, int] | None]:
-    """Changes when a root is mounted, unmounted, renamed or replaced, of which no event tells."""
-    found: list[tuple[int, int] | None] = []
+def mounted(roots: Sequence[str], drives: Drives) -> dict[str, object]:
+    """The roots that are there. It changes when a drive at or below one comes or goes, of which no event tells."""
+    table, found = mounts(), dict[str, object]()
     for root in roots:
-        try:
-            status = os.stat(root)
-            found.append((status.st_dev, status.st_ino))
-        except OSError:
-            found.append(None)
+        if drives.reach(root) is Reach.THERE:
+            with suppress(OSError):
+                status = os.stat(root)
+                below = [mount for mount in (*table, *drives.hanging) if is_within(mount, root)]
+                found[root] = status.st_dev, status.st_ino, sorted(below)
     return found
-
-
-def on_network(root: str) -> bool:
-    """Whether some of the folder is on a mount that other machines can change unseen."""
-    real = os.path.realpath(root)
-    remote = [part.mountpoint for part in psutil.disk_partitions(all=True) if part.fstype.startswith(_NETWORK)]
-    return any(is_within(real, mount) or is_within(mount, real) for mount in remote)
 
 
 class Watch(events.FileSystemEventHandler):

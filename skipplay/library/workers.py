@@ -1,29 +1,25 @@
 """Low-priority processes that take one file at a time, so that a hang or a crash costs that file alone."""
 
 import gc
-import multiprocessing
-import os
 import signal
-import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
-from multiprocessing.process import BaseProcess
 
-from skipplay.library.ledger import A_DAY_S, Analysed, Failed, Job
-from skipplay.processes import run_in_background_of
+from skipplay.children import Child
+from skipplay.library.ledger import A_DAY_S, Failed, Job, Result
+from skipplay.processes import yield_to_others
 
 DEADLINE_S = 60
 
-Work = Callable[[Job], Analysed | Failed]
+Work = Callable[[Job], Result]
 
 
 @dataclass
 class _Worker:
-    process: BaseProcess
-    pipe: Connection
+    child: Child
     job: Job | None = None
     due: float = 0
     cpu_when_due_s: float = 0
@@ -43,26 +39,26 @@ class Workers:
         return len(self.busy) < self._most
 
     def give(self, job: Job) -> None:
-        for idle in [worker for worker in self._workers if not worker.job and not worker.process.is_alive()]:
+        for idle in [worker for worker in self._workers if not worker.job and not worker.child.process.is_alive()]:
             self._end(idle)
         worker = next((worker for worker in self._workers if not worker.job), None) or self._start()
         worker.job, worker.due, worker.cpu_when_due_s = job, time.monotonic() + self._deadline_s, 0
         with suppress(OSError):  # it died just now, which `results` will report
-            worker.pipe.send(job)
+            worker.child.pipe.send(job)
 
-    def results(self, timeout_s: float) -> list[tuple[Job, Analysed | Failed]]:
+    def results(self, timeout_s: float) -> list[tuple[Job, Result]]:
         busy = [(worker, worker.job) for worker in self._workers if worker.job]
-        ready = wait([worker.pipe for worker, _ in busy], timeout_s) if busy else []
-        results: list[tuple[Job, Analysed | Failed]] = []
+        ready = wait([worker.child.pipe for worker, _ in busy], timeout_s) if busy else []
+        results: list[tuple[Job, Result]] = []
         for worker, job in busy:
-            if worker.pipe in ready:
+            if worker.child.pipe in ready:
                 try:
-                    results.append((job, worker.pipe.recv()))
+                    results.append((job, worker.child.pipe.recv()))
                     worker.job = None
                 except (EOFError, OSError):
                     killed = self._end(worker) in (-signal.SIGKILL, -signal.SIGTERM)
                     reason = "its worker was killed" if killed else "it crashed the decoder"
-                    results.append((job, Failed(reason, 0 if killed else None)))
+                    results.append((job, Failed(reason, 0 if killed else A_DAY_S)))
             elif time.monotonic() > worker.due and not self._only_starved(worker):
                 self._end(worker)
                 results.append((job, Failed(f"reading it took over {self._deadline_s:g} s", A_DAY_S)))
@@ -77,36 +73,23 @@ class Workers:
         import psutil
 
         with suppress(psutil.Error):
-            process = psutil.Process(worker.process.pid)
+            process = psutil.Process(worker.child.process.pid)
             used_s = sum(process.cpu_times()[:2])
             worker.cpu_when_due_s = worker.cpu_when_due_s or used_s
             return process.status() == psutil.STATUS_RUNNING and used_s - worker.cpu_when_due_s < self._deadline_s / 4
         return False
 
     def _start(self) -> _Worker:
-        # Forking shares the imports, which cost as much as five tracks. Only on Linux is it safe.
-        context = (
-            multiprocessing.get_context("fork") if sys.platform == "linux" else multiprocessing.get_context("spawn")
-        )
-        ours, theirs = context.Pipe()
-        process = context.Process(target=_serve, args=(theirs, self._work, os.getpid()), daemon=True)
-        process.start()
-        theirs.close()
-        self._workers.append(_Worker(process, ours))
+        self._workers.append(_Worker(Child(_serve, self._work)))
         return self._workers[-1]
 
     def _end(self, worker: _Worker) -> int | None:
         self._workers.remove(worker)
-        worker.process.kill()
-        worker.process.join(1)  # one stuck on a dead mount cannot even be killed
-        worker.pipe.close()
-        return worker.process.exitcode
+        return worker.child.end()
 
 
-def _serve(pipe: Connection, work: Work, parent: int) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    run_in_background_of(parent, idle=True)
+def _serve(pipe: Connection, work: Work) -> None:
+    yield_to_others(idle=True)
     # Having freed one large block, glibc keeps smaller ones for reuse instead of faulting them in for each file.
     bytes(30 * 2**20)
     # FFmpeg's buffers hang on reference cycles, so collect after each file, and only what is new.

@@ -5,9 +5,10 @@ from __future__ import annotations
 import _socket  # the socket module spends 3 ms on enums that this does not use
 import json
 import os
+import time
 
 from skipplay import places
-from skipplay.errors import SkipplayError
+from skipplay.errors import NOT_RUNNING, REFUSED, SkipplayError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,11 +16,12 @@ if TYPE_CHECKING:
     from typing import Any
 
 _TIMEOUT_S = 60
+_LISTENS_WITHIN_S = 3
 
 
 class NotRunning(SkipplayError):
     def __init__(self) -> None:
-        super().__init__("skipplay is not running; start it with skipplay start")
+        super().__init__("skipplay is not running; start it with skipplay start", NOT_RUNNING)
 
 
 def encode(words: Sequence[str], on: int | None = None) -> bytes:
@@ -33,10 +35,10 @@ def encode(words: Sequence[str], on: int | None = None) -> bytes:
 def decode(line: bytes) -> dict[str, Any]:
     """Raises the daemon's error."""
     if not line.endswith(b"\n"):
-        raise SkipplayError(f"the daemon went away; see {places.log_file()}, and run skipplay start")
+        raise SkipplayError(f"the daemon went away; see {places.log_file()}, and run skipplay start", NOT_RUNNING)
     reply: dict[str, Any] = json.loads(line)
     if reply.get("ok") is False:
-        raise SkipplayError(reply["error"])
+        raise SkipplayError(reply["error"], reply.get("code", REFUSED))
     return reply
 
 
@@ -48,10 +50,7 @@ def replies(words: Sequence[str]) -> Iterator[dict[str, Any]]:
     """The reply, and after `subscribe` each event, until the daemon ends."""
     connection = _socket.socket(_socket.AF_UNIX)
     try:
-        try:
-            connection.connect(places.socket_file())
-        except (FileNotFoundError, ConnectionRefusedError):
-            raise NotRunning from None
+        _connect(connection)
         connection.settimeout(_TIMEOUT_S)
         connection.sendall(encode(words))
         pending, answered = b"", False
@@ -64,7 +63,8 @@ def replies(words: Sequence[str]) -> Iterator[dict[str, Any]]:
         if not answered:
             decode(b"")
     except OSError as error:
-        raise SkipplayError(f"no answer at {places.socket_file()} ({error}); run skipplay doctor") from None
+        code = NOT_RUNNING if isinstance(error, ConnectionError) else REFUSED
+        raise SkipplayError(f"no answer at {places.socket_file()} ({error}); run skipplay doctor", code) from None
     finally:
         connection.close()
 
@@ -75,3 +75,27 @@ def is_running() -> bool:
     except SkipplayError:
         return False
     return True
+
+
+def _connect(connection: _socket.socket) -> None:
+    """A daemon with no socket is about to listen, perhaps because the file was deleted, or about to end."""
+    deadline = time.monotonic() + _LISTENS_WITHIN_S
+    while True:
+        try:
+            connection.connect(places.socket_file())
+            return
+        except (FileNotFoundError, ConnectionRefusedError):
+            if not _daemon_is_alive() or time.monotonic() > deadline:
+                raise NotRunning from None
+        time.sleep(0.02)
+
+
+def _daemon_is_alive() -> bool:
+    if not os.access(places.lock_file(), os.R_OK):
+        return False
+    with open(places.lock_file(), "rb") as lock:
+        try:
+            os.lockf(lock.fileno(), os.F_TEST, 0)
+        except (BlockingIOError, PermissionError):
+            return True
+    return False

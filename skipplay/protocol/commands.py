@@ -3,56 +3,71 @@
 import json
 import shlex
 from collections.abc import Sequence
+from enum import Enum, auto
 from typing import NamedTuple
 
 from skipplay.errors import SkipplayError
 from skipplay.text import nearest
 
 
+class Kind(Enum):
+    """When a command runs."""
+
+    QUERY = auto()  # at once, and it changes nothing
+    URGENT = auto()  # at once, whatever hangs
+    PRESS = auto()  # at once, on the track that sounds as it arrives; with words, it is a CHANGE
+    CHANGE = auto()  # in turn, once the change before it has taken effect
+
+
 class Command(NamedTuple):
+    kind: Kind
     usage: str  # WORD is needed, [WORD] is not, and ... repeats
     help: str
     options: tuple[str, ...] = ()  # each takes a value
+    offline: bool = False  # it needs only the store, so it works with no daemon
 
 
-NO_LIBRARY = "there is no library yet; run skipplay start --library DIR, or try skipplay demo"
-TOO_LATE = "that track is no longer playing"
+NO_LIBRARY_YET = "there is no library yet; run skipplay start --library DIR, or try skipplay demo"
 START_SETTINGS = ("measure", "heuristic", "artist-gap", "variety", "audio-output")
 
 COMMANDS = {
-    "start": Command("", "open a station, or resume one", ("seed", "library", "station", *START_SETTINGS)),
-    "skip": Command("", "move on, and steer away from this track"),
-    "accept": Command("", "move on, and steer towards this track"),
-    "next": Command("", "move on with no verdict"),
-    "previous": Command("", "go back a track, with no verdict"),
-    "love": Command("", "steer strongly towards this track, which keeps playing"),
-    "ban": Command("", "skip, and never offer this track again"),
-    "ban artist": Command("[NAME]...", "never offer this artist again, or the one named"),
-    "bans": Command("", "list the bans"),
-    "unban": Command("WORDS...", "lift a ban, by its words or its number"),
-    "undo": Command("", "take back the last verdict and return to that track"),
-    "verdict": Command("PLAY VERDICT", "change a past verdict to accepted, loved, skipped or none"),
-    "toggle": Command("", "pause or play"),
-    "play": Command("[TRACK]...", "play on, or play a track now"),
-    "pause": Command("", "pause"),
-    "queue": Command("TRACK...", "play a track next"),
-    "unqueue": Command("", "empty the queue"),
-    "seek": Command("TIME", "go to 90, 1:30 or 50%, or move by +10 or -10 seconds"),
-    "volume": Command("[LEVEL]", "show the volume, set it from 0 to 100, or move it by +5 or -5"),
-    "set": Command("KEY VALUE...", "change a setting until the daemon stops"),
-    "search": Command("WORDS...", "list the tracks that match"),
-    "recent": Command("[COUNT]", "list this station's last tracks, with their play numbers"),
-    "station list": Command("", "list the named stations and the recent unnamed ones"),
-    "station save": Command("NAME...", "name this station"),
-    "station switch": Command("NAME...", "resume a station, by its name or its number"),
-    "station rename": Command("OLD NEW", "rename a station"),
-    "station delete": Command("NAME...", "delete a station and its verdicts"),
-    "station add": Command("SEED...", "add a seed to this station"),
-    "failed": Command("", "list the files that could not be analysed"),
-    "rescan": Command("", "look for changes in the library now"),
-    "status": Command("", "show what is playing"),
-    "subscribe": Command("", "stream the status, one JSON line for each change"),
-    "quit": Command("", "stop the music and the daemon"),
+    "start": Command(Kind.CHANGE, "", "open a station, or resume one", ("seed", "library", "station", *START_SETTINGS)),
+    "skip": Command(Kind.PRESS, "", "move on, and steer away from this track"),
+    "accept": Command(Kind.PRESS, "", "move on, and steer towards this track"),
+    "next": Command(Kind.CHANGE, "", "move on with no verdict"),
+    "previous": Command(Kind.CHANGE, "", "go back a track, with no verdict"),
+    "love": Command(Kind.PRESS, "", "love this track, and steer strongly towards it"),
+    "unlove": Command(Kind.PRESS, "[TRACK]...", "no longer love this track, or the one named"),
+    "ban": Command(Kind.PRESS, "", "skip, and never offer this track again"),
+    "ban artist": Command(Kind.PRESS, "[NAME]...", "never offer this artist again, or the one named"),
+    "bans": Command(Kind.QUERY, "", "list the bans", offline=True),
+    "unban": Command(Kind.CHANGE, "WORDS...", "lift a ban, by its words or its number", offline=True),
+    "undo": Command(Kind.CHANGE, "", "take back your last verdict, love or ban, and return to that track"),
+    "verdict": Command(
+        Kind.CHANGE, "PLAY VERDICT", "change a past verdict to accepted, loved, skipped or none", offline=True
+    ),
+    "toggle": Command(Kind.URGENT, "", "pause or play"),
+    "play": Command(Kind.CHANGE, "[TRACK]...", "play on, or play a track now"),
+    "pause": Command(Kind.URGENT, "", "pause"),
+    "queue": Command(Kind.CHANGE, "TRACK...", "play a track next"),
+    "unqueue": Command(Kind.CHANGE, "", "empty the queue"),
+    "seek": Command(Kind.CHANGE, "TIME", "go to 90, 1:30 or 50%, or move by +10 or -10 seconds"),
+    "volume": Command(Kind.URGENT, "[LEVEL]", "show the volume, set it from 0 to 100, or move it by +5 or -5"),
+    "set": Command(Kind.CHANGE, "KEY VALUE...", "change a setting until the daemon stops"),
+    "search": Command(Kind.QUERY, "WORDS...", "list the tracks that match"),
+    "recent": Command(Kind.QUERY, "[COUNT]", "list this station's last tracks, with their play numbers", offline=True),
+    "station list": Command(Kind.QUERY, "", "list the named stations and the recent unnamed ones", offline=True),
+    "station save": Command(Kind.CHANGE, "NAME...", "name this station", offline=True),
+    "station switch": Command(Kind.CHANGE, "NAME...", "resume a station, by its name or its number"),
+    "station rename": Command(Kind.CHANGE, "OLD NEW", "rename a station", offline=True),
+    "station delete": Command(Kind.CHANGE, "NAME...", "delete a station; its history and loves stay", offline=True),
+    "station add": Command(Kind.CHANGE, "SEED...", "add a seed to this station"),
+    "restore": Command(Kind.CHANGE, "FILE", "go back to a backup, and set the present store aside", offline=True),
+    "failed": Command(Kind.QUERY, "", "list the files that could not be analysed"),
+    "rescan": Command(Kind.CHANGE, "", "read the config again, and look for changes in the library now"),
+    "status": Command(Kind.QUERY, "", "show what is playing"),
+    "subscribe": Command(Kind.QUERY, "", "stream the status, one JSON line for each change"),
+    "quit": Command(Kind.URGENT, "", "stop the music and the daemon", ("only-if",)),
 }
 
 _OTHER_PLAYERS = {"stop": ["pause", "quit"], "exit": ["quit"], "like": ["love", "accept"], "dislike": ["skip", "ban"]}
@@ -64,6 +79,12 @@ class Request(NamedTuple):
     options: dict[str, list[str]]
     cwd: str = "/"  # what relative paths start from
     on: int | None = None  # act only if this is still the status's `play`
+    stay_paused: bool = False  # a move to another track does not end a pause
+
+    @property
+    def kind(self) -> Kind:
+        kind = COMMANDS[self.name].kind
+        return Kind.CHANGE if kind is Kind.PRESS and self.words else kind
 
 
 def parse_line(line: str) -> Request:

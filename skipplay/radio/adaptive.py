@@ -14,7 +14,7 @@ import numpy as np
 from skipplay.arrays import Floats, Mask
 from skipplay.radio.catalog import Catalog
 from skipplay.radio.choosers import Choice
-from skipplay.radio.plays import Play, Verdict
+from skipplay.radio.plays import Play, Slot, Verdict
 from skipplay.similarity.distances import Distances, batches
 
 # A vote has a sharp part, felt by its near neighbours, and a broad part, felt everywhere.
@@ -29,13 +29,14 @@ DRAIN, FLIGHT = 1.8, 2.3
 # At the default variety.
 FATIGUE, FATIGUE_GROWTH, FATIGUE_AGEING, NOISE = 0.1, 0.32, 0.99, 0.1
 MEMORY = {"anchor": 12, "accepted": 22, "skipped": 30, "unattended": 4}
+UNATTENDED_AFTER = 8  # tracks that ended by themselves, with no command between
 _FINALISTS = 32
 
 T = TypeVar("T")
 
 
 class Vote(NamedTuple):
-    track: int
+    track: Slot
     kind: str  # a key of MEMORY; anchors are seeds and loved tracks, which never fade entirely
     strength: float
     freshness: float
@@ -58,11 +59,12 @@ class Adaptive:
     accepts: float = 0  # of the recent trials; a trial is closed by an accepted track
     trials: float = 0
     run: int = 0
+    memory = 200
 
     def after(self, plays: Sequence[Play]) -> Self:
         """A long log costs no more than a short one: only what the memory can hold is read."""
         fatigue = self.fatigue
-        for play in [play for play in plays if play.played][-200:]:
+        for play in [play for play in plays if play.played][-self.memory :]:
             fatigue = fatigue * FATIGUE_AGEING + self.catalog.by_artists(self.catalog.artists[:, play.track])
         state = replace(self, fatigue=fatigue)
         said = {play.track: play for play in plays if play.verdict and _kind(play) != "unattended"}
@@ -74,7 +76,7 @@ class Adaptive:
                 state = state._with_vote(voting[at], _closeness(row, voting[at].track))
         return state
 
-    def choose(self, candidates: Mask, variety: float, leaning: Floats, random: np.random.Generator) -> Choice | None:
+    def choose(self, candidates: Mask, variety: float, nudges: Floats, random: np.random.Generator) -> Choice | None:
         liked = self._drained()
         if not liked:
             return None
@@ -88,7 +90,7 @@ class Adaptive:
         flight = FLIGHT * self._doubt / max(1, sum(vote.in_run for vote in skipped))
         broad = [(per_accept * vote.weight, vote.closeness) for vote in liked]
         broad += [(-per_skip * vote.weight - flight * vote.in_run, vote.closeness) for vote in skipped]
-        score += self._sum(broad) + leaning
+        score += self._sum(broad) + nudges
 
         daring = 2 * variety if variety <= 0.5 else 8 ** (2 * variety - 1)
         score -= daring * FATIGUE * (1 + FATIGUE_GROWTH * math.log(min(20, len(liked)))) * np.sqrt(self.fatigue)
@@ -96,7 +98,7 @@ class Adaptive:
         if len(tracks) > _FINALISTS:
             tracks = np.sort(tracks[np.argpartition(score[tracks], -_FINALISTS)[-_FINALISTS:]])
         track = int(tracks[(score[tracks] + daring * NOISE * random.standard_exponential(len(tracks))).argmax()])
-        return Choice(track, _strongest(liked, track, 2), _strongest(skipped, track, 1))
+        return Choice(Slot(track), _strongest(liked, track, 2), _strongest(skipped, track, 1))
 
     @property
     def _doubt(self) -> float:
@@ -152,7 +154,7 @@ def _kind(play: Play) -> str:
         return "skipped"
     if play.seed or play.verdict is Verdict.LOVED:
         return "anchor"
-    return "accepted" if play.attended else "unattended"
+    return "accepted" if play.idle <= UNATTENDED_AFTER else "unattended"
 
 
 def _remembered(items: list[tuple[str, T]]) -> list[T]:
@@ -173,6 +175,6 @@ def _closeness(row: Floats, track: int) -> Floats:
     return closeness.clip(-6, 10, out=closeness)
 
 
-def _strongest(votes: list[Vote], track: int, count: int) -> tuple[int, ...]:
+def _strongest(votes: list[Vote], track: int, count: int) -> tuple[Slot, ...]:
     others = [vote for vote in votes if vote.track != track]
     return tuple(vote.track for vote in sorted(others, key=lambda vote: -vote.weight * vote.sharp[track])[:count])

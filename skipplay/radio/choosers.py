@@ -4,7 +4,7 @@ import pkgutil
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
-from skipplay.radio.plays import Play
+from skipplay.radio.plays import Play, Slot
 
 if TYPE_CHECKING:
     from numpy.random import Generator
@@ -34,20 +34,24 @@ class Rules(NamedTuple):
 
 
 class Choice(NamedTuple):
-    track: int
-    near: tuple[int, ...] = ()  # the accepted tracks that drew it
-    away: tuple[int, ...] = ()  # the skipped track that it keeps clear of
+    track: Slot
+    near: tuple[Slot, ...] = ()  # the accepted tracks that drew it
+    away: tuple[Slot, ...] = ()  # the skipped track that it keeps clear of
     note: str = ""  # the reason, where no track is
 
 
 class Chooser(Protocol):
     """Immutable, so that both futures of a track can be explored."""
 
+    @property
+    def memory(self) -> int | None:
+        """Besides seeds and loves, it needs only this many of the last plays; or None, for every verdict."""
+
     def after(self, plays: Sequence[Play]) -> "Chooser":
         """The chooser once these have been added to the log."""
 
-    def choose(self, candidates: "Mask", variety: float, leaning: "Floats", random: "Generator") -> Choice | None:
-        """None while no track is accepted. `leaning` is a nudge for or against each track, from outside the log."""
+    def choose(self, candidates: "Mask", variety: float, nudges: "Floats", random: "Generator") -> Choice | None:
+        """None while no track is accepted. `nudges` speak for or against each track, from outside the log."""
 
 
 def new_chooser(name: str, distances: "Distances", catalog: "Catalog") -> Chooser:

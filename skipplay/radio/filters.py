@@ -8,7 +8,7 @@ import numpy as np
 from skipplay.arrays import Mask
 from skipplay.radio.catalog import Catalog
 from skipplay.radio.choosers import Rules
-from skipplay.radio.plays import UNPLACED
+from skipplay.radio.plays import NO_SLOT
 
 _ENOUGH_TO_PLAY = 10
 
@@ -37,7 +37,7 @@ def spaced(candidates: Mask, catalog: Catalog, recent: Sequence[int], rules: Rul
     """The artist filter (§3.4.5) and the album gap. If no candidate passes, the album gap goes first, then both."""
 
     def last(gap: int) -> list[int]:
-        return [track for track in recent[max(0, len(recent) - gap) :] if track != UNPLACED]
+        return [track for track in recent[max(0, len(recent) - gap) :] if track != NO_SLOT]
 
     by_others = candidates & ~catalog.by_artists(catalog.artists[:, last(rules.artist_gap)])
     other_albums = np.ones(len(catalog), bool)

@@ -9,7 +9,7 @@ import numpy as np
 from skipplay.arrays import Floats, Ints, Mask
 from skipplay.radio.catalog import Catalog
 from skipplay.radio.choosers import Choice
-from skipplay.radio.plays import Play
+from skipplay.radio.plays import Play, Slot
 from skipplay.similarity.distances import Distances, batches
 
 
@@ -60,6 +60,7 @@ class Heuristic:
     accepted: Nearest
     skipped: Nearest
     latest: Mapping[int, Play] = field(default_factory=dict)  # oldest verdict first
+    memory = None
 
     def after(self, plays: Sequence[Play]) -> Self:
         latest = dict(self.latest)
@@ -76,16 +77,16 @@ class Heuristic:
             skipped=self.skipped.of(skipped, self.distances),
         )
 
-    def choose(self, candidates: Mask, variety: float, leaning: Floats, random: np.random.Generator) -> Choice | None:
+    def choose(self, candidates: Mask, variety: float, nudges: Floats, random: np.random.Generator) -> Choice | None:
         if not self.accepted.members:
             return None
         cost = self.accepted.distance
         clear = candidates & (cost < self.skipped.distance)
         if not clear.any():
             clear, cost = candidates, cost / np.maximum(self.skipped.distance, 1e-12)
-        track = int(np.where(clear, cost, np.inf).argmin())
-        away = (int(self.skipped.member[track]),) if self.skipped.members else ()
-        return Choice(track, (int(self.accepted.member[track]),), away)
+        track = Slot(int(np.where(clear, cost, np.inf).argmin()))
+        away = (Slot(int(self.skipped.member[track])),) if self.skipped.members else ()
+        return Choice(track, (Slot(int(self.accepted.member[track])),), away)
 
 
 def _heuristic(

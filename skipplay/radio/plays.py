@@ -1,9 +1,10 @@
 """A station's log: what was played, and what the listener made of it."""
 
 from enum import StrEnum
-from typing import NamedTuple
+from typing import NamedTuple, NewType
 
-UNPLACED = -1
+Slot = NewType("Slot", int)  # a track's row in the distances and the catalog
+NO_SLOT = Slot(-1)  # it is not analysed yet
 
 
 class Verdict(StrEnum):
@@ -17,12 +18,12 @@ class Verdict(StrEnum):
 
 
 class Play(NamedTuple):
-    track: int  # a row of the distances, or UNPLACED while it is not analysed
+    track: Slot
     verdict: Verdict | None
     at: float = 0  # seconds, on any clock
     seed: bool = False
     played: bool = True  # a second seed is accepted without having been played
-    attended: bool = True
+    idle: int = 0  # how many tracks have ended by themselves, with this one, since the listener's last command
 
 
 class Standing(NamedTuple):
@@ -32,7 +33,8 @@ class Standing(NamedTuple):
     seed: bool = False
 
     def verdict_for(self, intent: Verdict | None) -> Verdict | None:
-        """Skipping a seed only moves on, and hearing a loved track out does not demote it."""
-        if intent is Verdict.SKIPPED and self.seed:
+        """Skipping a seed or a loved track only moves on, and hearing a loved track out does not demote it."""
+        loved = self.verdict is Verdict.LOVED
+        if intent is Verdict.SKIPPED and (self.seed or loved):
             return None
-        return self.verdict if intent is Verdict.ACCEPTED and self.verdict is Verdict.LOVED else intent
+        return Verdict.LOVED if intent is Verdict.ACCEPTED and loved else intent

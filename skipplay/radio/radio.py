@@ -11,10 +11,11 @@ from skipplay.arrays import Floats, Ints, Mask
 from skipplay.radio.catalog import Catalog
 from skipplay.radio.choosers import LONGEST_GAP, Choice, Chooser, Rules, new_chooser
 from skipplay.radio.filters import spaced
-from skipplay.radio.plays import UNPLACED, Play
+from skipplay.radio.plays import NO_SLOT, Play, Slot, Verdict
 from skipplay.similarity.distances import Distances
 
 _NEVER, _HEARD, _SKIPPED = range(3)  # also the order in which tracks come back
+_LOVED = 100.0  # the nudge for a loved track: ahead of everything else, once it has rested
 AGAIN = "heard longest ago"
 
 
@@ -23,7 +24,7 @@ class Outlook(NamedTuple):
 
     rules: Rules
     allowed: Mask
-    leaning: Floats
+    nudges: Floats
     now: float
 
 
@@ -48,7 +49,8 @@ class Radio:
     chooser: Chooser
     standing: Ints
     heard_at: Floats
-    recent: tuple[int, ...] = ()
+    recent: tuple[Slot, ...] = ()
+    loved: frozenset[Slot] = frozenset()
 
     @classmethod
     def new(cls, distances: Distances, catalog: Catalog, chooser: str) -> Self:
@@ -58,8 +60,13 @@ class Radio:
 
     def after(self, plays: Sequence[Play]) -> Self:
         standing, heard_at = self.standing.copy(), self.heard_at.copy()
-        placed = [play for play in plays if play.track != UNPLACED]
+        placed = [play for play in plays if play.track != NO_SLOT]
+        loved = set(self.loved)
         for play in placed:
+            if play.verdict is Verdict.LOVED:
+                loved.add(play.track)
+            elif play.verdict:
+                loved.discard(play.track)
             if play.played:
                 song = self.catalog.same_song(play.track)
                 heard_at[song] = play.at
@@ -68,7 +75,30 @@ class Radio:
                 elif standing[play.track] == _NEVER:
                     standing[song] = _HEARD
         recent = (*self.recent, *(play.track for play in plays if play.played))[-LONGEST_GAP:]
-        return replace(self, chooser=self.chooser.after(placed), standing=standing, heard_at=heard_at, recent=recent)
+        chooser = self.chooser.after(placed)
+        return replace(
+            self, chooser=chooser, standing=standing, heard_at=heard_at, recent=recent, loved=frozenset(loved)
+        )
+
+    def resumed(self, plays: Sequence[Play], tracks: Ints, skipped: Mask, heard_at: Floats) -> Self:
+        """After a long log, of which `plays` is what the chooser needs, and the arrays list every track heard."""
+        standing, latest = np.full(len(self.catalog), _NEVER, np.int8), np.zeros(len(self.catalog))
+        own = np.where(skipped, _SKIPPED, _HEARD)
+        standing[tracks], latest[tracks] = own, heard_at
+        for positions, releases in self.catalog.same_songs(tracks):
+            np.maximum.at(latest, releases, heard_at[positions])
+            is_latest = heard_at[positions] == latest[releases]
+            standing[releases[is_latest]] = own[positions[is_latest]]
+        placed = [play for play in plays if play.track != NO_SLOT]
+        verdicts = {play.track: play.verdict for play in placed if play.verdict}
+        return replace(
+            self,
+            chooser=self.chooser.after(placed),
+            standing=standing,
+            heard_at=latest,
+            recent=tuple(play.track for play in plays if play.played)[-LONGEST_GAP:],
+            loved=frozenset(track for track, verdict in verdicts.items() if verdict is Verdict.LOVED),
+        )
 
     def next(self, outlook: Outlook, random: np.random.Generator) -> Choice | None:
         """None only if no track at all is allowed."""
@@ -77,11 +107,13 @@ class Radio:
         if not candidates.any():
             return self._heard_longest_ago(outlook)
         candidates = spaced(candidates, self.catalog, self.recent, outlook.rules)
-        choice = self.chooser.choose(candidates, outlook.rules.variety, outlook.leaning, random)
+        nudges = outlook.nudges.copy()
+        nudges[list(self.loved)] += _LOVED
+        choice = self.chooser.choose(candidates, outlook.rules.variety, nudges, random)
         return choice or self._far_away(candidates, random)
 
     def _not_the_last(self, tracks: Mask) -> Mask:
-        if self.recent and self.recent[-1] != UNPLACED:
+        if self.recent and self.recent[-1] != NO_SLOT:
             tracks[self.catalog.same_song(self.recent[-1])] = False
         return tracks
 
@@ -92,12 +124,12 @@ class Radio:
             return None
         best = tracks & (self.standing == self.standing[tracks].min())
         best = spaced(best, self.catalog, self.recent, outlook.rules)
-        return Choice(int(np.where(best, self.heard_at, np.inf).argmin()), note=AGAIN)
+        return Choice(Slot(int(np.where(best, self.heard_at, np.inf).argmin())), note=AGAIN)
 
     def _far_away(self, candidates: Mask, random: np.random.Generator) -> Choice:
         """One of the tenth farthest from the last few tracks. The very farthest are mostly oddities."""
         tracks = np.flatnonzero(candidates)
-        rows = [self.distances.rows(np.array([track]))[0] for track in self.recent[-5:] if track != UNPLACED]
+        rows = [self.distances.rows(np.array([track]))[0] for track in self.recent[-5:] if track != NO_SLOT]
         if rows:
             tracks = tracks[np.argsort(np.min(rows, axis=0)[tracks])[-(len(tracks) // 10 + 1) :]]
-        return Choice(int(random.choice(tracks)), note="looking for something you like")
+        return Choice(Slot(int(random.choice(tracks))), note="looking for something you like")

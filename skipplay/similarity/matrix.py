@@ -1,11 +1,9 @@
 """The precomputed distance matrix: a square of float32 with room to grow."""
 
-import mmap
-
 import numpy as np
 
 from skipplay.arrays import Floats, Ints
-from skipplay.similarity.distances import Block
+from skipplay.similarity.distances import Block, Table
 
 _ROWS = 384
 _COLUMNS = 768
@@ -23,18 +21,15 @@ def grow(matrix: Floats, recipe: Block, filled: int) -> None:
 
 
 class Precomputed:
-    def __init__(self, memory: mmap.mmap, capacity: int, size: int) -> None:
-        self._memory = memory
-        self._matrix = np.ndarray((capacity, capacity), np.float32, memory)[:size, :size]
+    def __init__(self, matrix: Table) -> None:
+        """Its rows may be longer than it is, by the room to grow."""
+        self._matrix = matrix
 
     def __len__(self) -> int:
         return len(self._matrix)
 
     def rows(self, ids: Ints) -> Floats:
-        rows: Floats = self._matrix[ids]
-        # The pages stay in the system's cache, but stop counting as this process's memory.
-        self._memory.madvise(mmap.MADV_DONTNEED)
-        return rows
+        return self._matrix[ids][:, : len(self)]
 
     def between(self, ids: Ints, among: Ints | slice) -> Floats:
         return self.rows(ids)[:, among]

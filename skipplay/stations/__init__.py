@@ -1,1 +1,1 @@
-"""What the listener has done, which cannot be recomputed, and where each station goes from there."""
+"""What the listener has done, and what a station plays next. No SQL about it leaves this package."""

@@ -1,6 +1,5 @@
 """Static playlists, chosen as the player would choose."""
 
-import secrets
 import time
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -8,15 +7,20 @@ from typing import NamedTuple
 import numpy as np
 
 from skipplay.config.settings import Settings
+from skipplay.drives import SPIN_UP_S, Drives
 from skipplay.errors import SkipplayError
 from skipplay.library.index import reading
 from skipplay.library.snapshot import Snapshot
 from skipplay.library.track import Track
 from skipplay.radio.path import between
-from skipplay.radio.plays import Verdict
-from skipplay.radio.radio import AGAIN
-from skipplay.stations.course import NOT_ANALYSED, Course, identify_played, outlook_for
-from skipplay.stations.store import Logged, Station, Store
+from skipplay.radio.plays import Play, Verdict
+from skipplay.radio.radio import AGAIN, Radio
+from skipplay.stations.bans import Bans
+from skipplay.stations.directory import Station
+from skipplay.stations.outlook import outlook_for
+from skipplay.stations.past import heard_tracks, stored_plays
+from skipplay.stations.picker import Picker
+from skipplay.stations.store import Store
 
 LONGEST = 5000
 
@@ -47,21 +51,29 @@ def from_seeds(
 ) -> list[Track]:
     """The seeds, then what would play if each track were accepted. It never repeats a track, and stores nothing."""
     length.check()
-    with reading(snapshot.folder) as index:
-        identify_played(store, index)
-    # A playlist is heard later, so what the station accepted is due again, however recent.
-    log = [play._replace(at=0) for play in store.log(station.id)] if station else []
-    log += [Logged(0, 0, seed, time.time(), 0, True, True, True, Verdict.ACCEPTED) for seed in seeds]
-    course = Course(snapshot, settings.heuristic, secrets.randbits(32))
-    course.advance(log, None)
-    course.look_around(settings.changed({"repeat_after": "52 weeks"}), store)
-    tracks, turn = list(seeds[: length.tracks]), course.turn
+    now, random = time.time(), np.random.default_rng()
+    radio = Radio.new(snapshot.distances, snapshot.catalog, settings.heuristic)
+    plays = []
+    if station:
+        plays = list(stored_plays(store, snapshot, station.id, radio).values())
+        heard = heard_tracks(store, snapshot, station.id)
+        # A playlist is heard later, so what the station accepted is due again, however recent.
+        radio = radio.resumed(plays, heard["slot"], heard["skipped"], np.zeros(len(heard)))
+    opening = [Play(snapshot.slot(seed.id), Verdict.ACCEPTED, now, seed=True) for seed in seeds]
+    radio = radio.after(opening)
+    seed_slots = [play.track for play in (*plays, *opening) if play.seed]
+    outlook = outlook_for(snapshot, settings.changed({"repeat_after": "52 weeks"}), store, seed_slots, now)
+    picker, tracks = (
+        Picker(snapshot, outlook, Bans(store), (), Drives(patience_s=SPIN_UP_S)),
+        list(seeds[: length.tracks]),
+    )
     while not length.is_reached(tracks):
-        pick, turn = course.branch(turn, Verdict.ACCEPTED)
-        course.turn = turn
-        if pick is None or pick.reason in (AGAIN, NOT_ANALYSED):
+        choice = radio.next(outlook, random)
+        if choice is None or choice.note == AGAIN:
             break
-        tracks.append(pick.track)
+        if pick := picker.pick(choice):
+            tracks.append(pick.track)
+            radio = radio.after([Play(choice.track, Verdict.ACCEPTED, now)])
     return tracks
 
 

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from skipplay import places
 from skipplay.config.settings import Settings
 from skipplay.errors import SkipplayError
 from skipplay.library.scan import audio_files
@@ -15,18 +16,32 @@ class Roots(NamedTuple):
     note: str | None = None  # says which folder was taken, when none had been named
 
 
-def remember(store: Store, folders: Iterable[str], cwd: str) -> None:
-    paths = [os.path.normpath(os.path.join(cwd, os.path.expanduser(folder))) for folder in folders]
+def checked(folders: Iterable[str], cwd: str) -> list[str]:
+    paths = [places.typed(folder, cwd) for folder in folders]
     for path in paths:
         if not os.path.isdir(path):
             raise SkipplayError(f"the library {path} is not a folder; name the folder that holds your music")
-    with store.db:
-        for path in paths:
-            store.add_folder(path)
+    return paths
+
+
+def remembered(store: Store) -> list[str]:
+    return [os.fsdecode(path) for (path,) in store.db.execute("SELECT path FROM folders ORDER BY rowid")]
+
+
+def remember(store: Store, paths: Iterable[str]) -> None:
+    known = remembered(store)
+    if new := [[os.fsencode(path)] for path in paths if path not in known]:
+        with store.changing():
+            store.db.executemany("INSERT OR IGNORE INTO folders VALUES (?)", new)
+
+
+def forget(store: Store, path: str) -> bool:
+    with store.changing():
+        return bool(store.db.execute("DELETE FROM folders WHERE path = ?", [os.fsencode(path)]).rowcount)
 
 
 def library(settings: Settings, store: Store, seed_folder: str | None = None) -> Roots:
-    if named := tuple(dict.fromkeys([*settings.library, *store.folders()])):
+    if named := tuple(dict.fromkeys([*settings.library, *remembered(store)])):
         return Roots(named)
     import platformdirs
 

@@ -1,4 +1,4 @@
-"""The tables of stations.db."""
+"""The tables of stations.db. Migration n takes format n - 1 to n."""
 
 MIGRATIONS = [
     """
@@ -44,5 +44,100 @@ MIGRATIONS = [
     );
 
     CREATE TABLE preferences (key TEXT PRIMARY KEY, value NOT NULL)
+    """,
     """
+    -- The stamp and the profile let a track be recognised once its id or its place is no help.
+    ALTER TABLE tracks ADD stamp TEXT NOT NULL DEFAULT '';
+    ALTER TABLE tracks ADD profile BLOB NOT NULL DEFAULT x'';
+    ALTER TABLE tracks ADD loved_at REAL;
+    UPDATE tracks SET loved_at = (SELECT max(at) FROM plays WHERE track = ref AND verdict = 'loved')
+    WHERE ref IN (SELECT track FROM standings WHERE verdict = 'loved' EXCEPT SELECT track FROM bans);
+
+    -- Every id that a recording has had. `tracks.id` is the one last seen.
+    CREATE TABLE ids (id INTEGER PRIMARY KEY, track INTEGER NOT NULL REFERENCES tracks);
+    CREATE INDEX ids_by_track ON ids (track);
+    INSERT OR IGNORE INTO ids SELECT id, ref FROM tracks WHERE id NOT NULL;
+
+    -- `turn` counts up as stations are tuned in, whatever the clock says. `playing` is the play to resume.
+    ALTER TABLE stations ADD turn INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE stations ADD playing INTEGER;
+    ALTER TABLE stations ADD deleted INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE stations ADD accepted INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE stations ADD skipped INTEGER NOT NULL DEFAULT 0;
+    CREATE TEMP TABLE turns (turn INTEGER PRIMARY KEY, station INTEGER UNIQUE);
+    INSERT INTO turns (station) SELECT id FROM stations ORDER BY used_at, id;
+    UPDATE stations SET turn = (SELECT turn FROM turns WHERE station = stations.id),
+        playing = (SELECT max(id) FROM plays WHERE station = stations.id AND played);
+    DROP TABLE turns;
+    CREATE INDEX stations_by_turn ON stations (turn);
+
+    -- What the listener did, for undo. `play` is the one to return to.
+    CREATE TABLE acts (id INTEGER PRIMARY KEY, what TEXT NOT NULL, play INTEGER);
+    -- The values that an act replaced. `field` is a key of acts.FIELDS, and `row` is a row of its table.
+    CREATE TABLE replaced (act INTEGER NOT NULL REFERENCES acts ON DELETE CASCADE, field TEXT NOT NULL, row, value);
+    CREATE INDEX replaced_by_act ON replaced (act);
+    INSERT INTO acts (what, play)
+        SELECT CASE WHEN plays.id IN (SELECT play FROM bans) THEN 'the ban on '
+               WHEN verdict = 'loved' THEN 'the love for ' ELSE 'the skip of ' END || title, plays.id
+        FROM plays JOIN tracks ON ref = track JOIN stations ON stations.id = station
+        WHERE judged AND verdict != 'accepted' ORDER BY turn, judged;
+    INSERT INTO replaced SELECT acts.id, 'verdict', play, earlier_verdict FROM acts JOIN plays ON plays.id = play;
+    INSERT INTO replaced SELECT acts.id, 'love', track, NULL FROM acts JOIN plays ON plays.id = play
+        WHERE verdict = 'loved' AND earlier_verdict IS NOT 'loved';
+    INSERT INTO replaced SELECT acts.id, 'lifted', bans.id, 1 FROM acts JOIN bans USING (play);
+
+    -- A lifted ban keeps its row, so that undo can put it back.
+    CREATE TABLE new_bans (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, track INTEGER REFERENCES tracks, artist TEXT, lifted INTEGER NOT NULL,
+        CHECK ((track IS NULL) != (artist IS NULL))
+    );
+    INSERT INTO sqlite_sequence SELECT 'new_' || name, seq FROM sqlite_sequence WHERE name IN ('bans', 'plays');
+    INSERT INTO new_bans SELECT id, track, artist, 0 FROM bans;
+    DROP TABLE bans;
+    ALTER TABLE new_bans RENAME TO bans;
+
+    -- Format 1 kept no origin, and of `idle` only whether it was over 8.
+    CREATE TABLE new_plays (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        station INTEGER NOT NULL REFERENCES stations, track INTEGER NOT NULL REFERENCES tracks,
+        at REAL NOT NULL, heard_s REAL NOT NULL DEFAULT 0,
+        seed INTEGER NOT NULL, played INTEGER NOT NULL, idle INTEGER NOT NULL DEFAULT 0,
+        verdict TEXT CHECK (verdict IN ('accepted', 'loved', 'skipped')),
+        origin TEXT CHECK (origin IN ('seed', 'radio', 'queue', 'album'))
+    );
+    INSERT INTO new_plays SELECT id, station, track, at, heard_s, seed, played, 9 * NOT attended, verdict,
+        CASE WHEN id IN (SELECT min(id) FROM plays WHERE seed GROUP BY station, track) THEN 'seed' END FROM plays;
+    DROP TABLE plays;
+    ALTER TABLE new_plays RENAME TO plays;
+    CREATE INDEX plays_by_station ON plays (station, id);
+    CREATE INDEX plays_by_track ON plays (track, station);
+    CREATE INDEX plays_by_time ON plays (at);
+
+    -- Each track of each station, with its latest verdict and the play that has it. Nothing else decides that.
+    CREATE VIEW latest AS
+        SELECT own.station, own.track, judged.verdict, coalesce(judged.seed AND judged.verdict != 'skipped', 0) AS seed,
+            judged.id AS play, own.heard_at
+        FROM (
+            SELECT station, track, max(CASE WHEN verdict NOT NULL THEN id END) AS play,
+                max(CASE WHEN played THEN at END) AS heard_at
+            FROM plays GROUP BY track, station
+        ) AS own LEFT JOIN plays AS judged ON judged.id = own.play;
+
+    -- `latest`, kept in step with `plays`, so that a long station opens as quickly as a short one.
+    DROP TABLE standings;
+    CREATE TABLE standings (
+        station INTEGER NOT NULL, track INTEGER NOT NULL, verdict TEXT, seed INTEGER NOT NULL, play INTEGER,
+        heard_at REAL, PRIMARY KEY (station, track)
+    ) WITHOUT ROWID;
+    CREATE INDEX anchors ON standings (station, play) WHERE seed OR verdict = 'loved';
+    CREATE TRIGGER count_in AFTER INSERT ON standings WHEN new.verdict NOT NULL BEGIN
+        UPDATE stations SET accepted = accepted + (new.verdict != 'skipped'),
+            skipped = skipped + (new.verdict = 'skipped') WHERE id = new.station;
+    END;
+    CREATE TRIGGER count_out AFTER DELETE ON standings WHEN old.verdict NOT NULL BEGIN
+        UPDATE stations SET accepted = accepted - (old.verdict != 'skipped'),
+            skipped = skipped - (old.verdict = 'skipped') WHERE id = old.station;
+    END;
+    INSERT INTO standings SELECT * FROM latest
+    """,
 ]

@@ -15,7 +15,7 @@ from skipplay.config.actions import ACTIONS
 from skipplay.config.settings import Settings
 from skipplay.errors import SkipplayError
 from skipplay.protocol import launch
-from skipplay.protocol.commands import NO_LIBRARY
+from skipplay.protocol.commands import NO_LIBRARY_YET
 from skipplay.radio.choosers import CHOOSERS, LONGEST_GAP
 from skipplay.text import printable
 from skipplay.tui import link, pickers
@@ -36,7 +36,7 @@ _IN_THE_FOOTER = {
     "search": "Search",
 }
 _IN_THE_FOOTER |= {"map": "Map", "help": "Help", "leave": "Leave"}
-_ABOUT_THE_SHOWN_TRACK = ("skip", "accept", "love", "next", "ban", "ban_artist")
+_ABOUT_THE_SHOWN_TRACK = ("skip", "accept", "love", "unlove", "next", "ban", "ban_artist")
 _THESIS = {"measure": "g1c", "heuristic": "D"}
 
 
@@ -199,7 +199,7 @@ class PlayerApp(App[None]):
             question = Question("Welcome to skipplay", f"{problem}Which folder holds your music?", folder)
             answer = await self.push_screen_wait(question)
             if answer is None:
-                self._home.banner(NO_LIBRARY)
+                self._home.banner(NO_LIBRARY_YET)
                 return
             folder = answer
             try:

@@ -2,6 +2,7 @@
 
 from textual.content import Content
 
+from skipplay.protocol.replies import TrackJson
 from skipplay.text import MARKS, printable
 from skipplay.tui.link import Json
 
@@ -12,7 +13,7 @@ def plain(text: str, style: str = "") -> Content:
     return Content.styled(printable(text), style) if style else Content(printable(text))
 
 
-def track_line(track: Json, style: str = "") -> Content:
+def track_line(track: Json | TrackJson, style: str = "") -> Content:
     artists = ", ".join(track["artists"])
     return plain(track["title"], style) + (plain(f"  {artists}", "dim") if artists else "")
 

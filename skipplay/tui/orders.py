@@ -2,8 +2,7 @@
 
 from textual.app import App
 
-from skipplay.errors import SkipplayError
-from skipplay.protocol.commands import TOO_LATE
+from skipplay.errors import TOO_LATE, SkipplayError
 from skipplay.text import printable
 from skipplay.tui.link import Json, ask
 
@@ -13,7 +12,7 @@ async def order(app: App[None], *words: str, on: int | None = None) -> Json | No
     try:
         reply = await ask(*words, on=on)
     except SkipplayError as error:
-        if str(error) != TOO_LATE:  # a held key
+        if error.code != TOO_LATE:  # a held key
             app.notify(printable(str(error)), severity="error", markup=False)
         return None
     if "message" in reply and words[0] != "set":

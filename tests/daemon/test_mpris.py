@@ -1,4 +1,5 @@
 import subprocess
+from itertools import takewhile
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -7,7 +8,7 @@ import pytest
 from tests.conftest import needs
 from tests.signals import song
 
-pytestmark = needs("dbus-run-session", "playerctl", "dbus-send")
+pytestmark = needs("dbus-run-session", "playerctl", "dbus-monitor")
 
 
 @pytest.fixture
@@ -65,6 +66,36 @@ def test_playerctl(home, bus):
             assert (playerctl("status"), home.do("status")["skipped"]) == ("Playing", 0)
         finally:
             widget.kill()
+
+
+def test_a_paused_player_never_sounds_and_a_resume_sends_seeked(home, tracks, bus):
+    home.start("--seed", tracks[0].path)
+    for words in (["seek", 9], ["station", "save", "first"], ["start", "--seed", tracks[1].path], ["pause"]):
+        home.do(*words)
+    monitor = ["dbus-monitor", "--session", "type='signal',path='/org/mpris/MediaPlayer2'"]
+    with subprocess.Popen(
+        ["playerctl", "--follow", "status"], env=home.env, stdout=subprocess.PIPE, text=True
+    ) as widget:
+        assert "Paused\n" in widget.stdout  # so the daemon is on the bus
+        widget.kill()
+    with subprocess.Popen(monitor, env=home.env, stdout=subprocess.PIPE, text=True) as watcher:
+
+        def until(text):
+            return "".join(takewhile(lambda line: text not in line, watcher.stdout))
+
+        try:
+            until("NameLost")
+            for words in (["next"], ["previous"], ["position", "99+"]):
+                before = home.do("status")["play"]
+                subprocess.run(["playerctl", "-p", "skipplay", *words], env=home.env, check=True)
+                assert home.do("status")["play"] != before
+            home.do("volume", 50)
+            assert "Playing" not in until("Volume")
+            home.do("station", "switch", "first")
+            until("member=Seeked")
+            assert 9e6 <= int(next(watcher.stdout).split()[-1]) < 20e6
+        finally:
+            watcher.kill()
 
 
 def test_a_dead_bus_is_no_error(home):

@@ -10,7 +10,7 @@ from skipplay.analysis import clusters, fluctuation, histograms, layout, simple,
 from skipplay.analysis.container import open_audio
 from skipplay.analysis.decode import decode
 from skipplay.analysis.features import FEATURES, extract
-from skipplay.analysis.identity import identify
+from skipplay.analysis.identity import digest
 from skipplay.analysis.sound import RATE, Sound
 from skipplay.demo.library import write_audio
 from skipplay.demo.styles import STYLES, compose
@@ -25,11 +25,11 @@ def decoded(path, **options):
 
 def identity(path):
     with open_audio(str(path)) as container:
-        return identify(container, str(path))
+        return digest(container, str(path))
 
 
 def test_g1c_matches_the_frozen_reference():
-    frozen = json.loads((Path(__file__).parent / "data/g1c.json").read_text())
+    frozen = json.loads((Path(__file__).parent.parent / "data/g1c.json").read_text())
     features = [api.features(signal) for signal in frozen_signals()]
     assert api.distances(features) == pytest.approx(np.array(frozen["distances"]), abs=2e-4)
     for name in ("gravity", "bass"):

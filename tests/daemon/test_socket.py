@@ -1,4 +1,3 @@
-import asyncio
 import os
 import select
 import shutil
@@ -11,14 +10,11 @@ import numpy as np
 import psutil
 import pytest
 
-from skipplay.audio import Audio, End, Ended
 from skipplay.daemon.server import LONGEST_REQUEST, MOST_CLIENTS
-from skipplay.demo.library import write_audio
-from skipplay.library.track import Place
 from tests.conftest import needs
-from tests.signals import noise, song
-from tests.test_library import matrix
-from tests.test_radio import by_the_book
+from tests.library.test_index import matrix
+from tests.radio.test_radio import by_the_book
+from tests.signals import song
 
 
 def path(track):
@@ -92,31 +88,6 @@ def test_a_track_heard_out_is_accepted_and_so_is_a_late_skip(home):
     assert home.verdicts()[:3] == ["accepted"] * 3
 
 
-def test_playback_is_gapless_and_applies_replaygain(home):
-    samples = noise(4)
-    for name, half, gain in (("a", samples[:44100], "0 dB"), ("b", samples[44100:], "-6.0206 dB")):
-        write_audio(
-            str(home.music / f"{name}.flac"), half, {"REPLAYGAIN_TRACK_GAIN": gain, "REPLAYGAIN_TRACK_PEAK": "0.6"}
-        )
-
-    async def record():
-        ends = asyncio.Queue()
-        audio = Audio(
-            lambda event: isinstance(event, Ended) and ends.put_nowait(event), output="pcm", replaygain="track"
-        )
-        audio._mpv["ao-pcm-file"], audio._mpv["audio-format"] = str(home.path / "out.wav"), "s16"
-        await audio.play(Place(str(home.music / "a.flac")), paused=True)
-        audio.queue(Place(str(home.music / "b.flac")))
-        audio.set_paused(False)
-        assert [(await ends.get()).how for _ in range(2)] == [End.FINISHED] * 2
-        audio.close()
-
-    asyncio.run(record())
-    data = (home.path / "out.wav").read_bytes()
-    heard = np.frombuffer(data[data.index(b"data") + 8 :], "<i2") / 32768
-    assert heard[:88200] == pytest.approx(samples * np.repeat([1, 0.5], 44100), abs=1e-3)
-
-
 def test_a_first_run_plays_at_once_learns_and_follows_the_folder(home, indexed_once):
     shutil.copytree(indexed_once[0].music, home.music)
     seed = song(home.path / "outside.flac", style="metal", artist="Someone")
@@ -132,17 +103,6 @@ def test_a_first_run_plays_at_once_learns_and_follows_the_folder(home, indexed_o
     home.wait(lambda status: status["index"]["analysed"] == 41)
     shutil.rmtree(home.music / "Piano Machine 1")
     home.wait(lambda status: status["index"]["found"] == 39)
-
-
-def test_a_file_being_copied_is_indexed_once_whole(home):
-    home.start("--seed", small_library(home)[0], "--library", home.music)
-    data = song(home.path / "new.flac", 9, title="Latecomer").read_bytes()
-    with open(home.music / "new.flac", "wb", buffering=0) as out:
-        out.write(data[:9000])
-        home.wait(lambda status: status["index"]["found"] == 7 and not status["indexing"]["active"])
-        out.write(data[9000:])
-    home.wait(lambda status: status["index"]["analysed"] == 7 and not status["indexing"]["active"])
-    assert home.ask("search", "latecomer")["tracks"][0]["duration_s"] == 21
 
 
 def test_the_library_defaults_to_the_music_folder_or_the_seeds(home):
@@ -291,10 +251,12 @@ def test_a_drive_that_goes_away_stops_the_music_and_comes_back_by_itself(home):
     status = home.do("skip")
     assert (status["state"], status["skipped"]) == ("stopped", 0)
     assert "nothing" in status["notice"]
-    home.wait(lambda status: status["index"]["found"] == 0)
+    assert (
+        f"{home.music} is away"
+        in home.wait(lambda status: status["index"]["found"] == 0 and "drive" in status["notice"])["notice"]
+    )
     (home.path / "away").rename(home.music)
-    assert home.wait(lambda status: status["upcoming"] and not status["indexing"]["active"])["state"] == "stopped"
-    assert home.do("play")["state"] == "playing"
+    assert home.wait(lambda status: status["state"] == "playing")["skipped"] == 0
 
 
 def test_with_no_sound_device_it_pauses_and_says_why(home, tracks):

@@ -29,12 +29,12 @@ def radio(points, chooser, **given):
     return Radio.new(Dense(distances), catalog(len(points), **given), chooser)
 
 
-def choose(state, now=0, chance=0, leaning=None, **rules):
+def choose(state, now=0, chance=0, nudges=None, **rules):
     size = len(state.catalog)
     outlook = Outlook(
         RULES._replace(**rules),
         state.catalog.available,
-        np.zeros(size, np.float32) if leaning is None else leaning,
+        np.zeros(size, np.float32) if nudges is None else nudges,
         now,
     )
     return state.next(outlook, np.random.default_rng(chance))
@@ -109,7 +109,9 @@ def test_any_log_gives_an_allowed_track_and_a_rebuild_gives_the_same(chooser, ch
         assert (choice.track in unheard) if unheard else (choice.note == AGAIN)
         if unheard or chooser != "adaptive":
             assert choose(fresh.after(log), chance=step).track == choice.track
-        log.append(Play(choice.track, [YES, NO, LOVE, None][random.integers(4)], step, attended=random.random() < 0.8))
+        log.append(
+            Play(choice.track, [YES, NO, LOVE, None][random.integers(4)], step, idle=9 * (random.random() > 0.8))
+        )
         state = state.after(log[-1:])
 
 
@@ -149,14 +151,14 @@ def test_with_nothing_accepted_skips_jump_far():
 
 
 def test_length_and_christmas_rules_give_way_but_bans_do_not():
-    def allowed(bans=None, christmas=False, **given):
-        return np.flatnonzero(offerable(catalog(4, **given), RULES, bans or Bans(), christmas=christmas)).tolist()
+    def allowed(bans=None, in_season=False, **given):
+        return np.flatnonzero(offerable(catalog(4, **given), RULES, bans or Bans(), christmas=in_season)).tolist()
 
     assert allowed(seconds=[5, 200, 200, 4000]) == [1, 2]
     assert allowed(seconds=[5, 5, 5, 200]) == [0, 1, 2, 3]
-    assert allowed(christmas=False, song=[0] * 4, seconds=[200] * 4) == [0, 1, 2, 3]
-    festive = catalog(4, christmas=[True, False, False, False])
-    assert [offerable(festive, RULES, Bans(), christmas=season)[0] for season in (False, True)] == [False, True]
+    assert allowed(christmas=[True, False, False, False]) == [1, 2, 3]
+    assert allowed(christmas=[True, False, False, False], in_season=True) == [0, 1, 2, 3]
+    assert allowed(christmas=[True, True, True, False]) == [0, 1, 2, 3]
     assert allowed(Bans([0], [9]), artists=[[1, 2, 3, 4], [0, 0, 9, 0]], song=[5, 5, 0, 0]) == [3]
 
 
@@ -179,13 +181,13 @@ def test_love_weighs_more_and_unattended_plays_less():
     for left, right, expected in (
         (Play(0, LOVE), Play(1, YES), 2),
         (Play(0, YES), Play(1, YES), 3),
-        (Play(0, YES), Play(1, YES, attended=False), 2),
+        (Play(0, YES), Play(1, YES, idle=9), 2),
     ):
         assert choose(radio(points, "adaptive").after([left, right]), variety=0).track == expected
 
 
 def test_a_night_unattended_does_not_swamp_the_station_and_memory_is_bounded():
-    night = [Play(track, YES, attended=False) for track in range(60, 120)]
+    night = [Play(track, YES, idle=9) for track in range(60, 120)]
     state = radio(clusters(), "adaptive").after([seed(0), Play(1, YES), Play(2, YES)])
     for play in night:
         state = state.after([play])
@@ -194,7 +196,7 @@ def test_a_night_unattended_does_not_swamp_the_station_and_memory_is_bounded():
 
 
 def test_unattended_repeats_do_not_replace_what_the_listener_said():
-    log = [seed(0), Play(1, YES), Play(2, NO), Play(1, YES, attended=False), Play(2, YES, attended=False)]
+    log = [seed(0), Play(1, YES), Play(2, NO), Play(1, YES, idle=9), Play(2, YES, idle=9)]
     live = fresh = radio(clusters(), "adaptive")
     for play in log:
         live = live.after([play])

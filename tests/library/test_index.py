@@ -18,7 +18,7 @@ from skipplay.demo.styles import RATE, STYLES, compose
 from skipplay.library import examine, manifest, scan
 from skipplay.library.index import index_file, index_folder, reading
 from skipplay.library.indexer import Pass
-from skipplay.library.ledger import Failed, Job
+from skipplay.library.ledger import Arriving, Failed, Job
 from skipplay.library.tags import read_tags
 from skipplay.library.track import Place, Tags
 from skipplay.library.workers import Workers
@@ -305,8 +305,8 @@ def test_several_artist_frames_and_cover_art(tmp_path):
     file.save()
     assert read_tags(str(path)).artists == ("X", "Y")
     job = Job(1, Place(str(path)), "a.mp3", scan.stamp(path.stat()), Tags(), False)
-    assert examine.Examiner(["g1"], 5, 6, [], True)(job).seconds == pytest.approx(2, abs=0.1)
-    assert "changed" in examine.Examiner(["g1"], 5, 6, [], True)(job._replace(stamp="1 2")).reason
+    assert examine.Examiner(["g1"], 5, 6)(job).seconds == pytest.approx(2, abs=0.1)
+    assert isinstance(examine.Examiner(["g1"], 5, 6)(job._replace(stamp="1 2")), Arriving)
 
 
 def misbehave(job):

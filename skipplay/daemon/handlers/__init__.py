@@ -1,0 +1,37 @@
+"""What each command means: its words and look-ups, to an event for the player and an answer."""
+
+from collections.abc import Awaitable, Callable
+
+from skipplay.daemon.handlers import judging, library, stations, transport
+from skipplay.daemon.handlers.call import Call
+from skipplay.protocol.commands import COMMANDS
+from skipplay.protocol.replies import Answer
+
+# `status`, `subscribe` and `quit` are about the daemon itself, and have none.
+HANDLERS: dict[str, Callable[[Call], Awaitable[Answer | None]]] = {
+    **{name: stations.in_the_store for name, command in COMMANDS.items() if command.offline},
+    "start": stations.start,
+    "station switch": stations.station_switch,
+    "station add": stations.station_add,
+    "restore": stations.restore,
+    "skip": judging.skip,
+    "accept": judging.accept,
+    "love": judging.love,
+    "unlove": judging.unlove,
+    "ban": judging.ban,
+    "ban artist": judging.ban_artist,
+    "undo": judging.undo,
+    "next": transport.next_track,
+    "previous": transport.previous,
+    "toggle": transport.toggle,
+    "pause": transport.pause,
+    "play": transport.play,
+    "queue": transport.queue,
+    "unqueue": transport.unqueue,
+    "seek": transport.seek,
+    "volume": transport.volume,
+    "search": library.search,
+    "failed": library.failed,
+    "rescan": library.rescan,
+    "set": library.set_live,
+}

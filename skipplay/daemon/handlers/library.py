@@ -1,0 +1,54 @@
+"""The commands about the library and the settings."""
+
+from dataclasses import replace
+
+from skipplay.config import file
+from skipplay.config.settings import LIVE, plain_key
+from skipplay.daemon.finder import looked_up
+from skipplay.daemon.handlers.call import Call
+from skipplay.daemon.status import status
+from skipplay.errors import SkipplayError
+from skipplay.library.index import Index
+from skipplay.playback import libmpv
+from skipplay.player import events
+from skipplay.protocol.replies import Answer
+
+
+async def search(call: Call) -> Answer:
+    tracks = await call.finder.from_index(lambda index: index.search(call.text, 50))
+    return {"tracks": [track.as_json() for track in tracks]}
+
+
+async def failed(call: Call) -> Answer:
+    failures = await call.finder.from_index(lambda index: index.failures(1000))
+    return {"failed": [{"path": path, "reason": reason} for path, reason in failures]}
+
+
+async def rescan(call: Call) -> None:
+    await configure(call, {}, read_config=True)
+    await call.finder.follow_library()
+    call.runtime.indexing.scan(call.runtime.indexing.roots)
+
+
+async def set_live(call: Call) -> Answer:
+    name, *words = call.request.words
+    key, value = plain_key(name), " ".join(words)
+    if key not in LIVE:
+        raise SkipplayError(f"set changes {', '.join(LIVE)}, not {name}; the rest is in the config file")
+    await configure(call, {key: value}, read_config=False)
+    if key == "measure":
+        await call.finder.follow_library()
+    return {"message": f"{key} is {status(call.runtime).get(key, value)}"}
+
+
+async def configure(call: Call, changes: dict[str, object], *, read_config: bool) -> None:
+    """What `set` can change outlasts a new reading of the config."""
+    before = settings = call.runtime.state.settings
+    if read_config:
+        settings = replace(await looked_up(file.load), **{key: getattr(before, key) for key in LIVE})
+    settings = settings.changed(changes)
+    if "measure" in changes:
+        settings.recipe.check_usable((await call.finder.from_index(Index.counts)).found)
+    if settings.audio_output != before.audio_output:
+        await looked_up(lambda: libmpv.check_output(settings.audio_output))
+    await call.runtime.submit(events.Configure(settings))

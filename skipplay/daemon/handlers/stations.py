@@ -1,0 +1,100 @@
+"""The commands that open, resume and edit stations."""
+
+import os
+
+from skipplay import places
+from skipplay.daemon.handlers.call import Call
+from skipplay.daemon.handlers.library import configure
+from skipplay.errors import NO_LIBRARY, SkipplayError
+from skipplay.player import events
+from skipplay.player.events import Command
+from skipplay.player.state import Opening, State
+from skipplay.protocol.commands import NO_LIBRARY_YET, START_SETTINGS, Kind
+from skipplay.protocol.replies import Answer
+from skipplay.stations import commands, directory, log
+from skipplay.stations.bans import Bans
+from skipplay.stations.directory import Station
+from skipplay.stations.log import Logged
+from skipplay.stations.store import Store
+
+_MOST_SEEDS = 100  # that are checked for having been analysed
+
+
+async def start(call: Call) -> Answer:
+    options, tracks = call.request.options, call.tracks
+    name = options.get("station", [None])[-1]
+
+    def find(store: Store) -> tuple[Station | None, str | None]:
+        if name is None:
+            return None if tracks else directory.to_resume(store), None
+        station = directory.named(store, name) if tracks else directory.find(store, name)
+        return station, None if station else directory.free_name(store, name)
+
+    station, new_name = await call.finder.from_store(find)
+    await configure(call, {key: options[key][-1] for key in START_SETTINGS if key in options}, read_config=True)
+    if tracks:
+        opening = Opening(station.id if station else None, new_name, tuple(tracks[1:]))
+        await call.try_to_play(events.Open(tracks[0], opening))
+        call.finder.seed_folder = os.path.dirname(tracks[0].place.path)
+        return {"note": await call.finder.follow_library([track for track in tracks if track.id is None])}
+    note = await _follow_seeds_of(call, station)
+    if not call.runtime.indexing.roots:
+        raise SkipplayError(NO_LIBRARY_YET, NO_LIBRARY)
+    if station and station.id == call.runtime.state.station:
+        await call.runtime.submit(events.Pause(False))
+    else:
+        await _resume(call, station)
+    return {"note": note}
+
+
+async def station_switch(call: Call) -> Answer:
+    return await start(call._replace(request=call.request._replace(options={"station": [call.text]})))
+
+
+async def station_add(call: Call) -> None:
+    await call.runtime.submit(events.AddSeeds(tuple(call.tracks)))
+
+
+async def in_the_store(call: Call) -> Answer:
+    request = call.request
+    if request.kind is Kind.QUERY:
+        return await call.finder.from_store(lambda store: commands.run(store, request))
+
+    def edit(store: Store, state: State) -> tuple[Answer, Command]:
+        answer = commands.run(store, request)
+        deleted = state.station is not None and directory.get(store, state.station).deleted
+        return answer, events.Edited(request.name == "verdict", request.name == "unban", deleted)
+
+    return await call.edit(edit)
+
+
+async def restore(call: Call) -> Answer:
+    runtime, path = call.runtime, places.typed(call.text, call.request.cwd)
+    before = runtime.state
+    message = await runtime.edit(lambda _: runtime.journal.restore(path))
+    await call.finder.follow_library()
+    if before.now and runtime.indexing.roots and (station := await call.finder.from_store(directory.to_resume)):
+        await _resume(call, station)
+        if before.in_force.paused:
+            await runtime.submit(events.Pause(True))
+    return {"message": message}
+
+
+async def _follow_seeds_of(call: Call, station: Station | None) -> str | None:
+    """A seed from outside the library goes with the cache, and is then analysed again."""
+    finder = call.finder
+    known = await finder.from_store(lambda store: log.seeds(store, station.id, _MOST_SEEDS)) if station else []
+    if known and not finder.seed_folder:
+        finder.seed_folder = os.path.dirname(known[0].place.path)
+    lost = await finder.from_index(lambda index: [track for track in known if not index.locate(track)])
+    return await finder.follow_library([track._replace(stamp="") for track in lost])
+
+
+async def _resume(call: Call, station: Station | None) -> None:
+    def last_play(store: Store) -> Logged | None:
+        play = log.get(store, station.playing) if station and station.playing else None
+        return play if play and not Bans(store).cover(play.track) else None
+
+    if play := await call.finder.from_store(last_play):
+        play = play._replace(track=await call.finder.locate(play.track))
+    await call.runtime.submit(events.Resume(station, play))

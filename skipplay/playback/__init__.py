@@ -1,0 +1,1 @@
+"""Sound. A back end is asked to play, and reports what happened."""

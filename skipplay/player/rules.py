@@ -1,0 +1,208 @@
+"""State and event, to state and effects. A command that cannot be honoured raises, and so changes nothing."""
+
+from dataclasses import replace
+from typing import assert_never
+
+from skipplay.errors import TOO_LATE, SkipplayError
+from skipplay.library import names
+from skipplay.playback.backend import Ticket
+from skipplay.player import events, moves, news, verdicts
+from skipplay.player.effects import Hold, Jump, LogBan, LogLove, LogVolume, Output, Step, Stop, Volume
+from skipplay.player.events import Command, Event, News
+from skipplay.player.state import LONGEST_QUEUE, Halted, Idle, Loading, Now, Paused, Playing, State, Trial
+from skipplay.stations.pick import Origin, Pick
+from skipplay.stations.store import PlayNumber
+
+NOTHING_IS_PLAYING = "nothing is playing; run skipplay play, or skipplay start --seed FILE"
+
+
+def step(state: State, event: Event, clock: float) -> Step:
+    if isinstance(event, News):
+        return news.take(replace(state, clock=clock), event)
+    return _obey(replace(state, clock=clock, idle=0, failures=0), event)
+
+
+def pressed(state: State, on: PlayNumber | None) -> Now:
+    """The play that a press is about, if that is still the one that sounds."""
+    if state.now is None and state.steady:
+        raise SkipplayError(NOTHING_IS_PLAYING)
+    if on is None:
+        raise SkipplayError("the next track had not begun, so nothing was judged; skipplay next moves on", TOO_LATE)
+    if state.now is None or on != state.pressable:
+        raise SkipplayError("that track is no longer playing", TOO_LATE)
+    return state.now
+
+
+def current(state: State) -> Now:
+    if state.now is None:
+        raise SkipplayError(NOTHING_IS_PLAYING)
+    return state.now
+
+
+def _obey(state: State, command: Command) -> Step:
+    match command:
+        case events.Judge(on, intent, stay_paused):
+            meant = verdicts.meant_by_press(pressed(state, on), intent, loaded=not isinstance(state.phase, Halted))
+            return moves.move_on(state, meant, paused=stay_paused and state.phase.paused)
+        case events.Love(on):
+            return Step(state, (LogLove(pressed(state, on).number, state.clock),))
+        case events.BanTrack(on):
+            return _ban_sounding(state, pressed(state, on), None)
+        case events.BanArtist(on, artist):
+            return _ban_artist(state, on, artist)
+        case events.Next():
+            current(state)
+            return moves.move_on(state, None, paused=False)
+        case events.Open(seed, opening):
+            trial = Trial(state.in_force, opening)
+            return moves.begin(state, Pick(seed, "the seed", Origin.SEED), paused=False, trial=trial)
+        case events.Resume():
+            return _resume(state, command)
+        case events.PlayNow(pick, repeats, stay_paused):
+            paused = stay_paused and state.phase.paused
+            return moves.begin(state, pick, paused=paused, trial=Trial(state.in_force), repeats=repeats)
+        case events.AddSeeds(seeds):
+            current(state)
+            return news.add_seeds(state, seeds)
+        case events.Enqueue(picks):
+            return _enqueue(state, picks)
+        case events.EmptyQueue():
+            return Step(replace(state, queue=(), astray=()))
+        case events.Pause(paused):
+            return _pause(state) if paused else _play(state)
+        case events.Seek(position_s):
+            return _seek(state, max(0, position_s))
+        case events.SetVolume(level):
+            level = min(100, max(0, level))
+            return Step(replace(state, volume=level), (Volume(level), LogVolume(level)))
+        case events.Configure():
+            return _configure(state, command)
+        case events.Quit():
+            return moves.save(state).then(_stop)
+        case events.Edited():
+            return _edited(state, command)
+        case events.Undone():
+            return _undone(replace(state, undos=state.undos + 1, looks=state.looks + 1), command)
+        case events.Restored(next_station, next_play, volume):
+            state = replace(state, next_station=next_station, next_play=max(next_play, state.next_play), volume=volume)
+            return _stop(state).also(Volume(volume))
+        case _:
+            assert_never(command)
+
+
+def _ban_sounding(state: State, now: Now, artist: str | None) -> Step:
+    ended = moves.end(replace(state, looks=state.looks + 1), None, banned=True).also(LogBan(now.number, artist))
+    return ended.then(lambda state: moves.choose(state, paused=False))
+
+
+def _ban_artist(state: State, on: PlayNumber | None, artist: str) -> Step:
+    theirs = state.now and names.key(artist) in map(names.key, state.now.track.artists)
+    if state.now and theirs and on is not None and on == state.pressable:
+        return _ban_sounding(state, state.now, artist)
+    banned = Step(replace(state, looks=state.looks + 1), (LogBan(None, artist),))
+    if not theirs:
+        return banned
+    # It began after the command was given, so it gets no verdict.
+    return banned.then(lambda state: moves.end(state, None)).then(lambda state: moves.choose(state, paused=False))
+
+
+def _resume(state: State, command: events.Resume) -> Step:
+    station, play = command
+    tuned = moves.tune_in(state, station.id if station else None)
+    if station is None or play is None:
+        return tuned.then(lambda state: moves.choose(state, paused=False))
+    pick = Pick(play.track, "resumed", play.origin)
+    now = Now(play.number, pick, play.at, position_s=station.position_s, heard_s=play.heard_s, logged=True)
+    return tuned.then(lambda state: moves.load(state, now, paused=False))
+
+
+def _enqueue(state: State, picks: tuple[Pick, ...]) -> Step:
+    if state.station is None:
+        raise SkipplayError(NOTHING_IS_PLAYING)
+    if len(state.queue) + len(picks) > LONGEST_QUEUE:
+        raise SkipplayError(f"the queue holds at most {LONGEST_QUEUE} tracks; unqueue empties it")
+    return Step(replace(state, queue=state.queue + picks))
+
+
+def _pause(state: State) -> Step:
+    phase = state.phase
+    if isinstance(phase, Idle):
+        raise SkipplayError(NOTHING_IS_PLAYING)
+    phase = Paused(phase.now) if isinstance(phase, Playing | Paused) else replace(phase, paused=True)
+    return moves.save(replace(state, phase=phase)).also(Hold(True))
+
+
+def _play(state: State) -> Step:
+    match state.phase:
+        case Idle():
+            raise SkipplayError(NOTHING_IS_PLAYING)
+        case Playing(now) | Paused(now):
+            return Step(replace(state, phase=Playing(now)), (Hold(False),))
+        case Loading() as loading:
+            return Step(replace(state, phase=replace(loading, paused=False)), (Hold(False),))
+        case Halted(now=Now() as now):
+            return moves.load(state, now, paused=False)
+        case Halted():
+            return moves.choose(replace(state, looks=state.looks + 1, unplayable=frozenset()), paused=False)
+        case choosing:
+            return Step(replace(state, phase=replace(choosing, paused=False)))
+
+
+def _seek(state: State, position_s: float) -> Step:
+    now, phase = replace(current(state), position_s=position_s), state.in_force
+    if now.track.duration_s and position_s >= now.track.duration_s:
+        return moves.move_on(state, None, paused=phase.paused)
+    state = replace(moves.with_now(state, now), seeks=state.seeks + 1)
+    if isinstance(state.phase, Loading):
+        return moves.load(state, now, paused=phase.paused)
+    if isinstance(phase, Halted):
+        return Step(state)
+    cue = moves.new_cue(state, now, paused=phase.paused)
+    return Step(replace(state, ticket=cue.ticket), (Jump(cue),))
+
+
+def _configure(state: State, command: events.Configure) -> Step:
+    output, phase = command.settings.audio_output, state.phase
+    changed = replace(state, settings=command.settings)
+    if output == state.settings.audio_output:
+        return Step(changed)
+    switched = Step(changed, (Output(output),))
+    if isinstance(phase, Loading):
+        return switched.then(lambda state: moves.load(state, phase.now, paused=phase.paused, trial=phase.trial))
+    if now := state.now:
+        return switched.then(lambda state: moves.load(state, now, paused=isinstance(phase, Paused)))
+    return switched
+
+
+def _stop(state: State) -> Step:
+    return Step(replace(moves.leave_station(state), ticket=Ticket(state.ticket + 1)), (Stop(),))
+
+
+def _edited(state: State, command: events.Edited) -> Step:
+    if command.station_deleted:
+        return moves.save(state).then(_stop)
+    if command.log:
+        state = replace(state, edits=state.edits + 1, endings=())
+    return Step(replace(state, looks=state.looks + 1) if command.bans else state)
+
+
+def _undone(state: State, command: events.Undone) -> Step:
+    """Where it only takes back the last ending, the lookahead can step back too, and need not read the log again."""
+    play, now = command.back_to, state.now
+    if play and now and play.number == now.number:
+        return Step(state)
+    if play is None:
+        return _edited(state, events.Edited(log=True))
+    if now and now.pick.origin in (Origin.QUEUE, Origin.ALBUM) and (command.dropped or not now.logged):
+        state = replace(state, queue=(now.pick, *state.queue))
+    left = Step(state) if command.dropped else moves.end(state, None)
+    if command.reopen and state.endings and state.endings[-1].number == play.number:
+        state = replace(state, endings=state.endings[:-1])
+    else:
+        state = replace(state, edits=state.edits + 1, endings=())
+    pick = Pick(play.track, "undone", play.origin)
+    if command.reopen:
+        again = moves.load(state, Now(play.number, pick, play.at, logged=True), paused=False)
+    else:
+        again = moves.begin(state, pick, paused=False)
+    return Step(again.state, left.effects + again.effects)

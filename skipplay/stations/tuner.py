@@ -1,0 +1,169 @@
+"""A station tuned in on one snapshot of the library. It follows the player, and works out the plans."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice, repeat
+
+import numpy as np
+
+from skipplay.drives import Drives, Reach
+from skipplay.library.index import reading
+from skipplay.library.recordings import find_again
+from skipplay.library.snapshot import Snapshot
+from skipplay.library.track import Place, Track
+from skipplay.radio.lookahead import Future, Lookahead
+from skipplay.radio.plays import NO_SLOT, Play, Verdict
+from skipplay.radio.radio import AGAIN, Radio
+from skipplay.stations import log
+from skipplay.stations.bans import Bans
+from skipplay.stations.outlook import outlook_for
+from skipplay.stations.past import HEARD, heard_tracks, stored_plays
+from skipplay.stations.pick import Pick
+from skipplay.stations.picker import Picker
+from skipplay.stations.plan import AHEAD, ENDINGS_KEPT, Current, Ending, Plan, Situation
+from skipplay.stations.store import Store
+
+_MOST_TRIES = 200
+_A, _S = Verdict.ACCEPTED, Verdict.SKIPPED
+# The futures worth having ready besides the list that is shown, most pressing first.
+_WORTH_FORESEEING = ([_S, _S], [_A, _S], [_S] + [_A] * AHEAD, [None])
+
+
+class Tuner:
+    """One thread at a time may use it."""
+
+    def __init__(
+        self, snapshot: Snapshot, situation: Situation, drives: Drives, chance: int, clock: Callable[[], float]
+    ) -> None:
+        self.snapshot, self._drives, self._clock = snapshot, drives, clock
+        self._basis = _basis(situation)
+        self._told = list(situation.endings)
+        self._looked_at: object = None
+        self._checked: set[Track] = set()
+        with Store() as store:
+            radio, self._seeds = self._resume(store, situation)
+            self._played_unanalysed = {track.place for track in log.unanalysed(store, situation.station)}
+        self._lookahead = Lookahead(radio, chance + situation.station)
+        self._look_around(situation)
+
+    def follow(self, situation: Situation) -> bool:
+        """Take in the plays that have ended or been undone. False if only a new tuner can."""
+        endings = situation.endings
+        if _basis(situation) != self._basis or (not self._told and len(endings) == ENDINGS_KEPT):
+            return False
+        while self._told and self._told[-1] not in endings:
+            self._told.pop()
+            if not self._lookahead.take_back():
+                return False
+        for ending in endings[endings.index(self._told[-1]) + 1 if self._told else 0 :]:
+            self._lookahead.tell(self._play(ending))
+        self._told = list(endings)
+        self._played_unanalysed.update(ending.track.place for ending in endings if ending.track.id is None)
+        self._look_around(situation)
+        return True
+
+    def plans(self, situation: Situation) -> Iterator[Plan]:
+        """First both possible next tracks, then again after each small step, so that a verdict never waits long."""
+        if_skipped = next(self._ahead(situation, [_S]), None)
+        next(self._ahead(situation, [_A]), None)
+        known = tuple(self._ahead(situation, repeat(_A, AHEAD), only_known=True))
+        plan = Plan(situation, known, if_skipped, complete=len(known) in (0, AHEAD), measure=self.snapshot.measure.name)
+        yield (plan := self._with_views(plan))
+        for pick in islice(self._ahead(situation, repeat(_A, AHEAD)), len(known), None):
+            upcoming = (*plan.upcoming, pick)
+            yield (plan := plan._replace(upcoming=upcoming, complete=len(upcoming) == AHEAD))
+        yield (plan := plan._replace(complete=True))
+        for verdicts in _WORTH_FORESEEING if situation.current else ():
+            for _ in self._ahead(situation, verdicts):
+                yield plan
+
+    def _resume(self, store: Store, situation: Situation) -> tuple[Radio, set[int]]:
+        """The store may be ahead of the situation or behind it, so the situation's own plays take the place of its."""
+        snapshot = self.snapshot
+        radio = Radio.new(snapshot.distances, snapshot.catalog, situation.settings.heuristic)
+        told = {ending.number: self._play(ending) for ending in situation.endings}
+        unended = (situation.current and situation.current.number) or max(told, default=2**62) + 1
+        stored = stored_plays(store, snapshot, situation.station, radio)
+        plays = {number: play for number, play in stored.items() if number < unended or not play.played}
+        plays |= {number: play for number, play in told.items() if play.track != NO_SLOT or number not in plays}
+        lately = [(play.track, play.verdict is _S, play.at) for play in told.values() if play.verdict]
+        heard = np.append(heard_tracks(store, snapshot, situation.station), np.array(lately, HEARD))
+        heard = heard[heard["slot"] != NO_SLOT]
+        radio = radio.resumed([plays[number] for number in sorted(plays)], heard["slot"], heard["skipped"], heard["at"])
+        return radio, {play.track for play in stored.values() if play.seed}
+
+    def _look_around(self, situation: Situation) -> None:
+        """Read the bans, the settings and the calendar again, if any has changed."""
+        now = self._clock()
+        looking_at = (situation.looks, situation.settings, situation.unplayable, time.localtime(now)[:3])
+        if looking_at != self._looked_at:
+            seeds = self._seeds
+            if situation.current and situation.current.seed:
+                seeds.add(self.snapshot.slot(situation.current.track.id))
+            with Store() as store:
+                outlook = outlook_for(self.snapshot, situation.settings, store, seeds, now)
+                self._picker = Picker(self.snapshot, outlook, Bans(store), situation.unplayable, self._drives)
+            self._lookahead.present.forget_choices()
+            self._looked_at, self._checked = looking_at, set()
+
+    def _ahead(
+        self, situation: Situation, intents: Iterable[Verdict | None], *, only_known: bool = False
+    ) -> Iterator[Pick]:
+        """What follows each of these verdicts, given in turn from the current play on: the queue, then the radio."""
+        future, current, queue = self._lookahead.present, situation.current, iter(situation.queue)
+        played, idle = set(self._played_unanalysed), current.idle if current else 0
+        for step, intent in enumerate(intents):
+            if current:
+                idle = idle + 1 if intent is _A else 0
+                verdict = current.if_accepted if intent is _A else current.if_skipped if intent else None
+                play = Play(self.snapshot.slot(current.track.id), verdict, self._clock(), current.seed, idle=idle)
+                if only_known and step and not _is_worked_out(future.foreseen(play)):
+                    return
+                future = future.after(play)
+                played.add(current.track.place)
+            pick = next(queue, None) or self._choose(future, played)
+            if pick is None:
+                return
+            yield pick
+            current = Current(None, pick.track)
+
+    def _choose(self, future: Future, played: set[Place]) -> Pick | None:
+        for _ in range(_MOST_TRIES):
+            choice = self._lookahead.choose(future, self._picker.outlook._replace(now=self._clock()))
+            if (choice is None or choice.note == AGAIN) and (pick := self._picker.unanalysed(played)):
+                return pick
+            if choice is None:
+                return None
+            if pick := self._picker.pick(choice):
+                return pick
+        return None
+
+    def _with_views(self, plan: Plan) -> Plan:
+        situation = plan.situation
+        tracks = {pick.track for pick in (*situation.queue, *situation.astray)}
+        if situation.current:
+            tracks.add(situation.current.track)
+        renewed, replaced = {}, {}
+        if unchecked := tracks - self._checked:
+            with reading(self.snapshot.folder) as index:
+                for track in unchecked:
+                    same, here = find_again(self.snapshot, index, track), index.at_place(track.place)
+                    if same and same != track:
+                        renewed[track] = same
+                    elif not same and here and here.stamp != track.stamp and self.snapshot.slot(here.id) != NO_SLOT:
+                        replaced[track] = here
+        self._checked = tracks - set(renewed) - set(replaced)
+        missing = [pick for pick in situation.astray if pick.track not in situation.unplayable]
+        found = [pick for pick in missing if self._drives.reach(pick.track.place.path) is Reach.THERE]
+        return plan._replace(renewed=tuple(renewed.items()), replaced=tuple(replaced.items()), found=tuple(found))
+
+    def _play(self, ending: Ending) -> Play:
+        return Play(self.snapshot.slot(ending.track.id), ending.verdict, ending.at, ending.seed, idle=ending.idle)
+
+
+def _basis(situation: Situation) -> Sequence[object]:
+    return situation.station, situation.edits, situation.settings.heuristic
+
+
+def _is_worked_out(future: Future | None) -> bool:
+    return future is not None and future.choice is not None
