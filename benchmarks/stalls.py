@@ -52,7 +52,7 @@ def hanging_drive(home):
 
 def frozen_sound_server(home):
     """A PulseAudio server of its own, with a null sink, gets SIGSTOP."""
-    tracks, times, path = write_library(str(home.music)), defaultdict(list), home.path / "pulse"
+    tracks, times, path = write_library(str(home.music)), defaultdict(list), home.path / "pulse.sock"
     modules = ["-L", "module-null-sink", "-L", f"module-native-protocol-unix socket={path} auth-anonymous=1"]
     home.env["PULSE_SERVER"] = f"unix:{path}"
     command = ["pulseaudio", "-n", "--exit-idle-time=-1", "--use-pid-file=no", *modules]

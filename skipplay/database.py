@@ -25,7 +25,8 @@ def connect(
 ) -> sqlite3.Connection:
     """Migration n takes format n - 1 to n. A released one never changes."""
     check_version()
-    connection = sqlite3.connect(path if path == MEMORY else places.private_file(path), timeout=_BUSY_TIMEOUT_S)
+    file = path if path == MEMORY else places.private_file(path)
+    connection = sqlite3.connect(file, timeout=_BUSY_TIMEOUT_S, check_same_thread=False)
     try:
         if format_of(connection) > len(migrations):
             raise SkipplayError(

@@ -12,7 +12,7 @@ from skipplay.daemon.runtime import Runtime
 from skipplay.daemon.status import status
 from skipplay.errors import NOT_RUNNING, REFUSED, TOO_LATE, SkipplayError
 from skipplay.player import moves
-from skipplay.player.state import State
+from skipplay.player.state import Loading, State
 from skipplay.protocol.commands import Kind, Request
 from skipplay.protocol.replies import Answer, Refusal, Reply
 from skipplay.text import printable
@@ -53,8 +53,9 @@ class Commands:
             return await self._quit(request)
         if self._closed:
             raise SkipplayError("skipplay is stopping; run skipplay start", NOT_RUNNING)
-        if request.name in ("status", "subscribe"):  # so that no half of a change shows
+        if request.name == "status":  # so that no half of a change shows
             await runtime.until(_is_whole, _STATUS_WAIT_S)
+        if request.name in ("status", "subscribe"):
             return {}
         if request.kind is Kind.QUERY:
             return await HANDLERS[request.name](call) or {}
@@ -62,12 +63,16 @@ class Commands:
             answer = await self._handle(call)
             await runtime.caught_up()
             return answer
+        is_foreseen = False
         if request.kind is Kind.PRESS:
             answer = await self._handle(call)
+            # Then the store has spoken of the next track already, when it took the verdict.
+            is_foreseen = isinstance(runtime.state.phase, Loading) and request.name in ("skip", "accept")
             await runtime.until(_has_taken_effect, _CHANGE_WAIT_S)
         else:
             answer = await self._change(call)
-        await runtime.caught_up()
+        if not is_foreseen:
+            await runtime.caught_up()
         if request.name != "start" or runtime.state.plan:  # a cold start need only sound
             ticket = runtime.state.ticket
             await runtime.until(lambda state: _is_planned(state) or state.ticket != ticket, _PLAN_WAIT_S)

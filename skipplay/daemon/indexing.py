@@ -74,6 +74,8 @@ class Indexing:
 
     def scan(self, folders: Sequence[str]) -> None:
         self._to_scan = (self._to_scan or set()) | set(folders)
+        if self._watching:  # a scan that finds a drive away must not be missed
+            self._watching.check_now()
         if not self.active:
             self.active, self.progress = True, self.progress._replace(scanning=bool(folders))
             self._runner = asyncio.create_task(self._run())

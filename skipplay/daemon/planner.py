@@ -96,7 +96,7 @@ class Planner:
             if self._wake.wait(0 if told else _HEAD_START_S):
                 return
             told = plan
-        if shelf.snapshot.is_cut_short():  # what has been read of it still serves
+        if shelf.snapshot.is_damaged():  # what has been read of it still serves
             self._repair()
 
     def _reload(self, old: _Shelf, situation: Situation) -> None:

@@ -20,7 +20,6 @@ from skipplay.player import effects, events, moves, rules
 from skipplay.player.effects import Change, Effect, Order, Step
 from skipplay.player.events import Command, News
 from skipplay.player.state import State
-from skipplay.radio.plays import Verdict
 from skipplay.stations.store import Store
 
 SLOW_DISK = "the disk that holds stations.db does not answer"
@@ -145,15 +144,16 @@ class Runtime:
             )
             self._adopt(step)
             return step.state
+        # The next track loads while the verdict is stored, unless the store is already known to be in trouble.
+        early = [effect for effect in step.effects if isinstance(effect, effects.Load) and not self.journal.trouble]
+        for effect in early:
+            self._do(effect)
         try:
             stored = await self._commit(step)
         except SkipplayError:
-            if isinstance(command, events.BanTrack) or (
-                isinstance(command, events.Judge) and command.intent is Verdict.SKIPPED
-            ):
-                await self._hear(events.SkipRefused(command.on))
+            await self._hear(events.Refused(command, step.state.ticket if early else None))
             raise
-        self._adopt(step)
+        self._adopt(step._replace(effects=tuple(effect for effect in step.effects if effect not in early)))
         if not stored:
             cause = self.journal.trouble or SLOW_DISK
             raise SkipplayError(f"that took effect, but is not stored yet: {cause}", NOT_STORED)

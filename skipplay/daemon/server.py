@@ -20,7 +20,7 @@ from skipplay.protocol.commands import parse_line
 LONGEST_REQUEST = 64 * 1024
 MOST_CLIENTS = 128
 LONGEST_BACKLOG = 1024 * 1024  # of events that a subscriber has not read
-_CHECK_S = 0.5
+_CHECK_S = 1
 _HOLD_S = 0.2  # how long subscribers are spared a change that is half done
 
 

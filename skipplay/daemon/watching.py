@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
     from skipplay.library.watch import Watch
 
 _QUIET_S = 1  # a folder is scanned once nothing has been written to it for this long
-_CHECK_S = 1
+_CHECK_S, _CHECK_WHILE_AWAY_S = 5, 1
 _POLL_S = 60
 _RESCAN_S = 3600
 
@@ -32,8 +33,12 @@ class Watching:
         self.scanned_at = time.monotonic()  # the wait for the next whole scan counts from here
         self._roots, self._drives, self._scan, self._came_or_went = roots, drives, scan, came_or_went
         self._hints: dict[str, float] = {}
+        self._in_doubt = asyncio.Event()
         self._loop = asyncio.get_running_loop()
         self._task = asyncio.create_task(self._run())
+
+    def check_now(self) -> None:
+        self._in_doubt.set()
 
     def close(self) -> None:
         self._task.cancel()
@@ -51,7 +56,11 @@ class Watching:
 
     async def _until_changed(self, seen: dict[str, object], watch: "asyncio.Future[Watch]") -> dict[str, object]:
         while True:
-            await asyncio.sleep(_CHECK_S)
+            with suppress(TimeoutError):
+                await asyncio.wait_for(
+                    self._in_doubt.wait(), _CHECK_S if len(seen) == len(self._roots) else _CHECK_WHILE_AWAY_S
+                )
+            self._in_doubt.clear()
             if (now := await in_thread(self._mounted)) != seen:
                 return now
             blind = not watch.done() or watch.result().needs_polling

@@ -65,18 +65,39 @@ class DamagedIndex(SkipplayError):
         super().__init__("the index is damaged; skipplay index builds it again, and nothing is lost")
 
 
+class Reader:
+    """A connection that is kept open, for one thread at a time. A missing or damaged index reads as empty."""
+
+    def __init__(self, folder: str) -> None:
+        self._folder = folder
+        self._index: Index | None = None
+
+    @contextmanager
+    def __call__(self) -> Iterator["Index"]:
+        folder = self._folder
+        try:
+            if self._index is None:
+                usable = os.path.exists(index_file(folder)) and not os.path.exists(damage_mark(folder))
+                file = index_file(folder) if usable else database.MEMORY
+                self._index = Index(database.connect(file, MIGRATIONS), folder)
+            yield self._index
+        except sqlite3.DatabaseError as error:
+            if not database.is_damage(error):
+                raise
+            places.private_file(damage_mark(folder))
+            raise DamagedIndex from error
+
+    def close(self) -> None:
+        if self._index:
+            self._index.db.close()
+
+    __del__ = close
+
+
 @contextmanager
 def reading(folder: str) -> Iterator["Index"]:
-    """A missing index reads as empty, and so does one that has been found damaged."""
-    usable = os.path.exists(index_file(folder)) and not os.path.exists(damage_mark(folder))
-    try:
-        with closing(database.connect(index_file(folder) if usable else database.MEMORY, MIGRATIONS)) as connection:
-            yield Index(connection, folder)
-    except sqlite3.DatabaseError as error:
-        if not database.is_damage(error) or not usable:
-            raise
-        places.private_file(damage_mark(folder))
-        raise DamagedIndex from error
+    with closing(Reader(folder)) as reader, reader() as index:
+        yield index
 
 
 def consult(folder: str, query: Callable[["Index"], T]) -> T:

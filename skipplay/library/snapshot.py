@@ -10,7 +10,7 @@ import numpy as np
 from skipplay.analysis.layout import QUALITIES
 from skipplay.arrays import Floats, Ints
 from skipplay.library import manifest as manifests
-from skipplay.library.index import DamagedIndex, Index
+from skipplay.library.index import DamagedIndex, Index, Reader, index_file
 from skipplay.library.manifest import CATALOG, EMBEDDING, FIT, MATRIX, Manifest
 from skipplay.library.tables import RECORD, FileTable
 from skipplay.library.track import Track, TrackId
@@ -52,6 +52,7 @@ class Snapshot:
 
     def __init__(self, folder: str, manifest: Manifest, measure: Measure) -> None:
         self.folder, self.manifest, self.measure = folder, manifest, measure
+        self.reader = Reader(folder)
         size = _coverage(manifest, measure)
         names = _tables(measure) if size else []
         self.tables = {name: FileTable(folder, manifest[name], size) for name in names}
@@ -86,15 +87,18 @@ class Snapshot:
         wanted = ids if isinstance(ids, np.ndarray) else np.array([track or 0 for track in ids], np.int64)
         if not len(self):
             return np.full(len(wanted), NO_SLOT)
-        slots = self._by_id[np.searchsorted(self.ids, wanted, sorter=self._by_id).clip(max=len(self) - 1)]
+        slots = self._by_id[self._sorted_ids.searchsorted(wanted).clip(max=len(self) - 1)]
         return np.where((self.ids[slots] == wanted) & self._analysed[slots], slots, NO_SLOT)
 
-    def is_cut_short(self) -> bool:
-        """Whether a file has been truncated since it was opened."""
-        return any(table.size() < self.manifest[name].size for name, table in self.tables.items())
+    def is_damaged(self) -> bool:
+        """Whether the cache has been deleted, or a file cut short, since it was opened."""
+        cut_short = any(table.size() < self.manifest[name].size for name, table in self.tables.items())
+        return cut_short or (bool(self.tables) and not os.path.exists(index_file(self.folder)))
 
     def slot(self, track_id: TrackId | None) -> Slot:
-        return Slot(int(self.slots([track_id])[0]))
+        at = int(self._sorted_ids.searchsorted(track_id or 0))
+        found = at < len(self) and self._sorted_ids[at] == track_id and self._analysed[self._by_id[at]]
+        return Slot(int(self._by_id[at])) if found else NO_SLOT
 
     def track(self, index: Index, slot: int) -> Track | None:
         track = index.by_file(int(self.files[slot]))
@@ -103,6 +107,10 @@ class Snapshot:
     @cached_property
     def _by_id(self) -> Ints:
         return np.argsort(self.ids)
+
+    @cached_property
+    def _sorted_ids(self) -> Ints:
+        return self.ids[self._by_id]
 
     def _distances(self) -> Distances:
         entry = self.manifest.get(MATRIX)

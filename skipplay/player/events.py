@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from skipplay.config.settings import Settings
 from skipplay.library.track import Track
-from skipplay.playback.backend import Report
+from skipplay.playback.backend import Report, Ticket
 from skipplay.player.state import Library, Opening, Record
 from skipplay.radio.plays import Verdict
 from skipplay.stations.directory import Station
@@ -98,6 +98,7 @@ class Edited(NamedTuple):
 
 class Undone(NamedTuple):
     back_to: Logged | None  # the play that the act was about, in this station
+    bans_changed: bool
     reopen: bool = False  # it is that station's last, so it goes on under its own number
     dropped: bool = False  # the current play has left the log
 
@@ -120,12 +121,15 @@ class StoreTrouble(NamedTuple):
     cause: str | None  # None: it is over
 
 
-class SkipRefused(NamedTuple):
-    play: PlayNumber | None
+class Refused(NamedTuple):
+    """The store would not take a command, so the state is as it was before."""
+
+    command: "Command"
+    loaded: Ticket | None  # what the back end had been given already
 
 
 Command = (
     Judge | Love | BanTrack | BanArtist | Next | Open | Resume | PlayNow | AddSeeds | Enqueue | EmptyQueue | Pause
 ) | (Seek | SetVolume | Configure | Quit | Edited | Undone | Restored)
-News = Report | Plan | Library | Stored | StoreTrouble | SkipRefused
+News = Report | Plan | Library | Stored | StoreTrouble | Refused
 Event = Command | News

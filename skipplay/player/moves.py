@@ -152,6 +152,7 @@ def _current(now: Now) -> Current:
         now.track,
         if_accepted=verdicts.outcome(now, Verdict.ACCEPTED),
         if_skipped=verdicts.outcome(now, Verdict.SKIPPED),
+        if_neither=verdicts.outcome(now, None),
         seed=now.record.standing.seed,
         idle=now.idle,
     )

@@ -59,10 +59,8 @@ def take(state: State, news: News) -> Step:
             return Step(state)
         case events.StoreTrouble(cause):
             return Step(replace(state, store_trouble=cause))
-        case events.SkipRefused(play):
-            if state.now and state.now.number == play:
-                state = moves.with_now(state, replace(state.now, skip_refused=True))
-            return Step(state)
+        case events.Refused():
+            return _refused(state, news)
         case _:
             assert_never(news)
 
@@ -195,7 +193,8 @@ def _take_views(state: State, plan: Plan) -> Step:
     if now and now.track in renewed:
         (pick,) = _as_seen([now.pick], renewed)
         logged = (LogTrack(now.number, pick.track),) if now.logged else ()
-        return Step(moves.with_now(state, replace(now, pick=pick)), logged)
+        stated_s = (now.track.duration_s or 0) if now.track.id is None else now.stated_s
+        return Step(moves.with_now(state, replace(now, pick=pick, stated_s=stated_s)), logged)
     if now and now.track in replaced and isinstance(phase, Playing | Paused):
         (pick,) = _as_seen([now.pick], replaced)
         return moves.end(state, None).then(lambda state: moves.begin(state, pick, paused=phase.paused))
@@ -204,6 +203,18 @@ def _take_views(state: State, plan: Plan) -> Step:
 
 def _as_seen(picks: Sequence[Pick], views: Mapping[Track, Track]) -> tuple[Pick, ...]:
     return tuple(pick._replace(track=views.get(pick.track, pick.track)) for pick in picks)
+
+
+def _refused(state: State, refused: events.Refused) -> Step:
+    command, now = refused.command, state.now
+    if now is None:
+        return Step(state)
+    is_skip = isinstance(command, events.Judge) and command.intent is Verdict.SKIPPED
+    if is_skip or isinstance(command, events.BanTrack):
+        now = replace(now, skip_refused=True)
+    if refused.loaded is None:
+        return Step(moves.with_now(state, now))
+    return moves.load(replace(state, ticket=refused.loaded), now, paused=state.phase.paused)
 
 
 def _library_changed(state: State, library: Library) -> Step:

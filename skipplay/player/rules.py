@@ -82,7 +82,7 @@ def _obey(state: State, command: Command) -> Step:
         case events.Edited():
             return _edited(state, command)
         case events.Undone():
-            return _undone(replace(state, undos=state.undos + 1, looks=state.looks + 1), command)
+            return _undone(replace(state, undos=state.undos + 1), command)
         case events.Restored(next_station, next_play, volume):
             state = replace(state, next_station=next_station, next_play=max(next_play, state.next_play), volume=volume)
             return _stop(state).also(Volume(volume))
@@ -189,6 +189,8 @@ def _edited(state: State, command: events.Edited) -> Step:
 def _undone(state: State, command: events.Undone) -> Step:
     """Where it only takes back the last ending, the lookahead can step back too, and need not read the log again."""
     play, now = command.back_to, state.now
+    if command.bans_changed:
+        state = replace(state, looks=state.looks + 1)
     if play and now and play.number == now.number:
         return Step(state)
     if play is None:

@@ -38,6 +38,7 @@ class Now:
     logged: bool = False  # a play enters the log once it sounds
     record: Record = field(default_factory=Record)
     repeats: PlayNumber | None = None  # the play that `previous` went back to
+    stated_s: float = 0  # its length by the header, if it began before it was analysed
     skip_refused: bool = False  # the store could not take a skip of it
 
     @property

@@ -58,13 +58,13 @@ def read_back(store: Store, state: State) -> Stored:
 def undo(store: Store, state: State) -> tuple[str, Undone]:
     """Returns what was taken back."""
     with store.changing():
-        what, number = acts.take_back(store)
+        what, number, bans_changed = acts.take_back(store)
         play = None if number is None else log.get(store, number)
         if play is None or play.station != state.station:
-            return what, Undone(None)
+            return what, Undone(None, bans_changed)
         dropped = state.now is not None and state.now.number != play.number and _drop(store, state.now)
         last = log.last_played(store, play.station)
-        return what, Undone(play, reopen=bool(last and last.number == play.number), dropped=dropped)
+        return what, Undone(play, bans_changed, reopen=bool(last and last.number == play.number), dropped=dropped)
 
 
 def _drop(store: Store, now: Now) -> bool:

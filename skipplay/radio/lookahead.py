@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from skipplay.radio.choosers import Choice
-from skipplay.radio.plays import Play, Verdict
+from skipplay.radio.plays import Play, Slot, Verdict
 from skipplay.radio.radio import Outlook, Radio
 
 _TURNS_BACK = 3  # each keeps a few rows of distances
@@ -27,9 +27,10 @@ class Future:
     def after(self, play: Play) -> "Future":
         if known := self.foreseen(play):
             return known
-        future = self.branches[_whenever(play)] = Future(self.radio.after([play]))
-        if self.choice and self.choice.track == play.track and play.verdict is Verdict.ACCEPTED:
-            future.promise(self.promised)
+        future = Future(self.radio.after([play]))
+        if play.verdict is Verdict.ACCEPTED:
+            future.promise(self.shown_after(play.track))
+        self.branches[_whenever(play)] = future
         return future
 
     def promise(self, choices: tuple[Choice, ...]) -> None:
@@ -38,14 +39,14 @@ class Future:
 
     def shown(self) -> tuple[Choice, ...]:
         """The choices worked out so far, if each is accepted."""
-        if self.choice is None:
-            return ()
-        following = self.accepting(self.choice.track)
-        return (self.choice, *(following.shown() if following else self.promised))
+        return (self.choice, *self.shown_after(self.choice.track)) if self.choice else ()
 
-    def accepting(self, track: int) -> "Future | None":
-        branches = self.branches.items()
-        return next((each for play, each in branches if (play.track, play.verdict) == (track, Verdict.ACCEPTED)), None)
+    def shown_after(self, track: Slot) -> tuple[Choice, ...]:
+        """Of the ways to accept a track, the one that was foreseen first counts."""
+        for play, future in self.branches.items():
+            if (play.track, play.verdict) == (track, Verdict.ACCEPTED):
+                return future.shown()
+        return self.promised if self.choice and self.choice.track == track else ()
 
     def forget_choices(self) -> None:
         self.choice, self.promised = None, ()
@@ -60,16 +61,22 @@ class Lookahead:
         self.present = Future(radio)
         self._chance = chance
         self._past: deque[Radio] = deque(maxlen=_TURNS_BACK)
+        self._bygone: deque[Future] = deque(maxlen=1)
 
     def tell(self, play: Play) -> None:
         """However a track comes to be accepted, the tracks that were shown to follow it still do."""
         before = self.present
-        shown = before.accepting(play.track) if play.verdict is Verdict.ACCEPTED else None
+        shown = before.shown_after(play.track) if play.verdict is Verdict.ACCEPTED else ()
         self._past.append(before.radio)
+        self._bygone.append(before)
         self.present = before.after(play)
-        if shown and shown is not self.present:
+        if self.present.shown()[: len(shown)] != shown:
             self.present.branches.clear()
-            self.present.promise(shown.shown())
+            self.present.promise(shown)
+
+    def tidy(self) -> None:
+        """Free the futures that did not come about. That takes as long as a whole foreseen turn, so it can wait."""
+        self._bygone.clear()
 
     def take_back(self) -> bool:
         """Forget the last play told, unless that is too far back."""

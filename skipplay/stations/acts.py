@@ -19,6 +19,7 @@ FIELDS = {
 class TakenBack(NamedTuple):
     what: str
     play: PlayNumber | None  # during which it was done, if it was about the track that sounded
+    bans_changed: bool
 
 
 class Act:
@@ -46,10 +47,11 @@ def take_back(store: Store) -> TakenBack:
         raise SkipplayError("there is no verdict, love or ban to take back")
     act, what, play = last
     replaced = store.db.execute("SELECT field, row, value FROM replaced WHERE act = ? ORDER BY rowid DESC", [act])
-    for field, row, value in replaced.fetchall():
+    changes = replaced.fetchall()
+    for field, row, value in changes:
         _write(store, field, row, value)
     store.db.execute("DELETE FROM acts WHERE id = ?", [act])
-    return TakenBack(what, play)
+    return TakenBack(what, play, any(field == "lifted" for field, _, _ in changes))
 
 
 def _write(store: Store, field: str, row: int, value: object) -> None:

@@ -3,11 +3,10 @@
 import os
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache
 
 from skipplay.drives import Drives, Reach, is_within
 from skipplay.library import seeds
-from skipplay.library.index import DamagedIndex, Index, reading
+from skipplay.library.index import Index
 from skipplay.library.snapshot import Snapshot
 from skipplay.library.track import Place, Track
 from skipplay.radio.choosers import Choice
@@ -18,6 +17,7 @@ from skipplay.stations.pick import Origin, Pick
 from skipplay.text import printable
 
 NOT_ANALYSED = "not analysed yet"
+_PICKS_KEPT = 200
 _SONG_BYTES = 500_000
 _MOST_UNANALYSED = 100  # that are looked at for one pick
 
@@ -30,28 +30,38 @@ class Picker:
         self._snapshot, self._bans, self._drives = snapshot, bans, drives
         self._unplayable = {(track.place, track.stamp) for track in unplayable}
         self._waiting: list[Track] = []
-        self.pick = lru_cache(64)(self._pick)
-        self._as_tagged = lru_cache(4 * _MOST_UNANALYSED)(self._read_tags)
+        self._picks: dict[Choice, Pick | None] = {}
+        self._tagged: dict[Track, Track | None] = {}
+
+    def pick(self, choice: Choice) -> Pick | None:
+        """With None, that track is no longer allowed, nor any other on the folder or drive that is out of reach."""
+        if choice not in self._picks:
+            if len(self._picks) > _PICKS_KEPT:
+                self._picks.clear()
+            self._picks[choice] = self._pick(choice)
+        return self._picks[choice]
+
+    def has_picked(self, track: Track) -> bool:
+        return any(pick and pick.track is track for pick in self._picks.values())
 
     def unanalysed(self, played: Collection[Place]) -> Pick | None:
         """For a library that has nothing else to offer yet. Its tags are read first, so that bans hold."""
         wanted = len(played) + _MOST_UNANALYSED
         if len(self._waiting) < wanted:
-            with reading(self._snapshot.folder) as index:
+            with self._snapshot.reader() as index:
                 self._waiting = index.unanalysed(2 * wanted)
         waiting = [track for track in self._waiting if track.place not in played][:_MOST_UNANALYSED]
         # The size is all that is known, and it keeps jingles out.
         for track in sorted(waiting, key=lambda track: int(track.stamp.split()[0]) < _SONG_BYTES):
-            if tagged := self._as_tagged(track):
+            if track not in self._tagged:
+                self._tagged[track] = self._read_tags(track)
+            if tagged := self._tagged[track]:
                 return Pick(tagged, NOT_ANALYSED, Origin.RADIO)
         return None
 
     def _pick(self, choice: Choice) -> Pick | None:
-        """With None, that track is no longer allowed, nor any other on the folder or drive that is out of reach."""
-        with reading(self._snapshot.folder) as index:
+        with self._snapshot.reader() as index:
             track = self._snapshot.track(index, choice.track)
-            if track is None and index.size() < len(self._snapshot):  # the cache has been deleted
-                raise DamagedIndex
             if track and self._is_welcome(track):
                 if self._drives.reach(track.place.path) is Reach.THERE:
                     return Pick(track, self._reason(index, choice), Origin.RADIO)
@@ -63,7 +73,7 @@ class Picker:
     def _read_tags(self, track: Track) -> Track | None:
         if self._drives.reach(track.place.path) is not Reach.THERE:
             return None
-        with suppress(OSError), reading(self._snapshot.folder) as index:
+        with suppress(OSError), self._snapshot.reader() as index:
             for tagged in seeds.tracks_in(index, track.place.path):
                 if tagged.place == track.place:
                     tagged = tagged._replace(artists=tagged.artists or track.artists)  # its folders may name them

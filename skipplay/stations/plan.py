@@ -22,12 +22,13 @@ class Ending(NamedTuple):
 
 
 class Current(NamedTuple):
-    """The play that has yet to end, with the verdict that it would get either way."""
+    """The play that has yet to end, with the verdict that it would be left with."""
 
     number: PlayNumber | None  # None for one that is only foreseen
     track: Track
     if_accepted: Verdict | None = Verdict.ACCEPTED
     if_skipped: Verdict | None = Verdict.SKIPPED
+    if_neither: Verdict | None = None
     seed: bool = False
     idle: int = 0  # as it began
 

@@ -2,12 +2,12 @@
 
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice, repeat
+from enum import Enum, auto
+from itertools import islice
 
 import numpy as np
 
 from skipplay.drives import Drives, Reach
-from skipplay.library.index import reading
 from skipplay.library.recordings import find_again
 from skipplay.library.snapshot import Snapshot
 from skipplay.library.track import Place, Track
@@ -24,9 +24,28 @@ from skipplay.stations.plan import AHEAD, ENDINGS_KEPT, Current, Ending, Plan, S
 from skipplay.stations.store import Store
 
 _MOST_TRIES = 200
-_A, _S = Verdict.ACCEPTED, Verdict.SKIPPED
+
+
+class _Way(Enum):
+    """In which a play may end."""
+
+    HEARD_OUT = auto()
+    ACCEPT = auto()
+    SKIP = auto()
+    NEXT = auto()
+
+
+_SHOWN = [_Way.HEARD_OUT] * AHEAD
 # The futures worth having ready besides the list that is shown, most pressing first.
-_WORTH_FORESEEING = ([_S, _S], [_A, _S], [_S] + [_A] * AHEAD, [None])
+_WORTH_FORESEEING = (
+    [_Way.SKIP, _Way.SKIP],
+    [_Way.SKIP, _Way.HEARD_OUT],
+    [_Way.HEARD_OUT, _Way.SKIP],
+    [_Way.ACCEPT, _Way.SKIP],
+    [_Way.ACCEPT, _Way.HEARD_OUT],
+    [_Way.SKIP, *_SHOWN],
+    [_Way.NEXT],
+)
 
 
 class Tuner:
@@ -64,17 +83,18 @@ class Tuner:
 
     def plans(self, situation: Situation) -> Iterator[Plan]:
         """First both possible next tracks, then again after each small step, so that a verdict never waits long."""
-        if_skipped = next(self._ahead(situation, [_S]), None)
-        next(self._ahead(situation, [_A]), None)
-        known = tuple(self._ahead(situation, repeat(_A, AHEAD), only_known=True))
+        if_skipped = next(self._ahead(situation, [_Way.SKIP]), None)
+        next(self._ahead(situation, _SHOWN[:1]), None)
+        known = tuple(self._ahead(situation, _SHOWN, only_known=True))
         plan = Plan(situation, known, if_skipped, complete=len(known) in (0, AHEAD), measure=self.snapshot.measure.name)
         yield (plan := self._with_views(plan))
-        for pick in islice(self._ahead(situation, repeat(_A, AHEAD)), len(known), None):
+        self._lookahead.tidy()
+        for pick in islice(self._ahead(situation, _SHOWN), len(known), None):
             upcoming = (*plan.upcoming, pick)
             yield (plan := plan._replace(upcoming=upcoming, complete=len(upcoming) == AHEAD))
         yield (plan := plan._replace(complete=True))
-        for verdicts in _WORTH_FORESEEING if situation.current else ():
-            for _ in self._ahead(situation, verdicts):
+        for ways in _WORTH_FORESEEING if situation.current else ():
+            for _ in self._ahead(situation, ways):
                 yield plan
 
     def _resume(self, store: Store, situation: Situation) -> tuple[Radio, set[int]]:
@@ -86,7 +106,7 @@ class Tuner:
         stored = stored_plays(store, snapshot, situation.station, radio)
         plays = {number: play for number, play in stored.items() if number < unended or not play.played}
         plays |= {number: play for number, play in told.items() if play.track != NO_SLOT or number not in plays}
-        lately = [(play.track, play.verdict is _S, play.at) for play in told.values() if play.verdict]
+        lately = [(play.track, play.verdict is Verdict.SKIPPED, play.at) for play in told.values() if play.verdict]
         heard = np.append(heard_tracks(store, snapshot, situation.station), np.array(lately, HEARD))
         heard = heard[heard["slot"] != NO_SLOT]
         radio = radio.resumed([plays[number] for number in sorted(plays)], heard["slot"], heard["skipped"], heard["at"])
@@ -106,16 +126,14 @@ class Tuner:
             self._lookahead.present.forget_choices()
             self._looked_at, self._checked = looking_at, set()
 
-    def _ahead(
-        self, situation: Situation, intents: Iterable[Verdict | None], *, only_known: bool = False
-    ) -> Iterator[Pick]:
-        """What follows each of these verdicts, given in turn from the current play on: the queue, then the radio."""
+    def _ahead(self, situation: Situation, ways: Iterable[_Way], *, only_known: bool = False) -> Iterator[Pick]:
+        """What follows as each play from the current one on ends in these ways: the queue, then the radio."""
         future, current, queue = self._lookahead.present, situation.current, iter(situation.queue)
         played, idle = set(self._played_unanalysed), current.idle if current else 0
-        for step, intent in enumerate(intents):
+        for step, way in enumerate(ways):
             if current:
-                idle = idle + 1 if intent is _A else 0
-                verdict = current.if_accepted if intent is _A else current.if_skipped if intent else None
+                idle = idle + 1 if way is _Way.HEARD_OUT else 0
+                verdict = {_Way.SKIP: current.if_skipped, _Way.NEXT: current.if_neither}.get(way, current.if_accepted)
                 play = Play(self.snapshot.slot(current.track.id), verdict, self._clock(), current.seed, idle=idle)
                 if only_known and step and not _is_worked_out(future.foreseen(play)):
                     return
@@ -141,11 +159,11 @@ class Tuner:
     def _with_views(self, plan: Plan) -> Plan:
         situation = plan.situation
         tracks = {pick.track for pick in (*situation.queue, *situation.astray)}
-        if situation.current:
+        if situation.current and not self._picker.has_picked(situation.current.track):
             tracks.add(situation.current.track)
         renewed, replaced = {}, {}
         if unchecked := tracks - self._checked:
-            with reading(self.snapshot.folder) as index:
+            with self.snapshot.reader() as index:
                 for track in unchecked:
                     same, here = find_again(self.snapshot, index, track), index.at_place(track.place)
                     if same and same != track:

@@ -78,7 +78,8 @@ def test_a_late_skip_accepts_but_seeking_is_not_hearing(bench):
 
 
 def test_a_skip_that_the_store_refused_is_not_stored_as_accepted(bench):
-    bench.do(events.SkipRefused(bench.state.pressable), "hear_out")
+    refused = events.Refused(events.Judge(bench.state.pressable, Verdict.SKIPPED), bench.state.ticket + 1)
+    bench.do(refused, "hear_out")
     assert bench.verdicts()[1] == "skipped"
 
 
