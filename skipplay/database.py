@@ -4,6 +4,7 @@ import os
 import sqlite3
 from collections.abc import Callable, Sequence
 from contextlib import closing, nullcontext
+from pathlib import Path
 
 from skipplay import places
 from skipplay.errors import SkipplayError
@@ -42,6 +43,12 @@ def connect(
         connection.close()
         raise
     return connection
+
+
+def connect_to_read(path: str) -> sqlite3.Connection:
+    """It writes nothing beside the file, so that may lie on a read-only disk."""
+    mode = "mode=ro" if os.path.exists(path + "-wal") else "immutable=1"
+    return sqlite3.connect(f"{Path(path).as_uri()}?{mode}", uri=True)
 
 
 def format_of(connection: sqlite3.Connection) -> int:

@@ -37,6 +37,18 @@ def socket_file() -> str:
     return os.path.join(state_folder(), "skipplay.sock")
 
 
+def is_locked(path: str) -> bool:
+    """By another process. Asking would drop a lock that this one holds."""
+    if not os.access(path, os.R_OK):
+        return False
+    with open(path, "rb") as lock:
+        try:
+            os.lockf(lock.fileno(), os.F_TEST, 0)
+        except (BlockingIOError, PermissionError):
+            return True
+    return False
+
+
 def typed(path: str, cwd: str) -> str:
     """A path as the listener typed it in the folder `cwd`."""
     return os.path.normpath(os.path.join(cwd, os.path.expanduser(path)))

@@ -7,7 +7,7 @@ import sys
 import tempfile
 from argparse import Namespace
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
 
@@ -42,19 +42,21 @@ def run(_: Namespace) -> None:
         )
 
     def stations() -> str:
+        with suppress(SkipplayError, OSError, sqlite3.Error), Store() as store:
+            folders.extend(roots.library(settings, store).folders)
         _check_writable(store_file())
         with Store() as store:
             store.check_whole()
-            folders.extend(roots.library(settings, store).folders)
             store.wait_for_locks(1)
             with store.changing():
                 return f"{sum(not station.deleted for station in directory.every(store))} in {store_file()}"
 
     results = [_report("config", config), _report("SQLite", _sqlite)]
-    results += [_report("stations", stations), _report("index", partial(_index, settings))]
+    has_store = _report("stations", stations)
+    results += [has_store, _report("index", partial(_index, settings))]
     reaches = reach_from_afar(folders)  # it forks, so it comes before mpv's threads
     results += [_report("library", partial(_root, root, reach)) for root, reach in reaches.items()] or [
-        _report("library", lambda: "none yet; run skipplay index DIR")
+        _report("library", lambda: "none yet; run skipplay index DIR" if has_store else "not known without the store")
     ]
     results += [_report("watching", partial(_watches, [root for root in folders if reaches[root] is Reach.THERE]))]
     results += [_report("libmpv", _libmpv)]

@@ -82,7 +82,7 @@ class Journal:
                 self._catch_up()
                 self._store.make_whole()
             done = backups.restore(path)
-            self._store.db.close()
+            self._store.close()
             self._backlog.clear()
             self._open()
             self._set_trouble(None)
@@ -98,7 +98,7 @@ class Journal:
                 self._store.make_whole()
             except (sqlite3.Error, SkipplayError) as error:
                 logging.warning("%d changes were not stored: %s", len(self._backlog), error)
-            self._store.db.close()
+            self._store.close()
 
         return self._submit(close)
 
@@ -118,6 +118,7 @@ class Journal:
     def _open(self) -> None:
         self._store = Store()
         self._store.wait_for_locks(_LOCK_WAIT_S)
+        self._written = True  # so that it gets a mark of its own
 
     def _run(self, opened: Future[None]) -> None:
         try:
@@ -157,15 +158,18 @@ class Journal:
                     stored = storing.read_back(self._store, entry.state)
             except (sqlite3.IntegrityError, LookupError):  # it can never go in, and must not hold up the rest
                 logging.exception("a change does not fit the store")
-                stored = None
+                self._backlog.popleft()
+                if entry.refusable and not entry.stored.done():
+                    cause = f"{self._store.path} would not take that, and may be damaged; run skipplay doctor"
+                    entry.stored.set_exception(SkipplayError(cause, NOT_STORED))
+                continue
             self._backlog.popleft()
             self._written = True
-            if stored:
-                self._report(stored)
+            self._report(stored)
             if self.trouble and not self._backlog:
                 self._set_trouble(None)
             if not entry.stored.done():
-                entry.stored.set_result(stored is not None)
+                entry.stored.set_result(True)
 
     def _rest(self) -> None:
         """Try again, notice trouble before a verdict meets it, and keep the one file whole."""

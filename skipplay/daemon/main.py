@@ -22,6 +22,7 @@ from skipplay.playback.mpv_backend import MpvBackend
 from skipplay.processes import Lock, share_one_heap
 from skipplay.protocol import client, launch
 from skipplay.protocol.commands import Request
+from skipplay.stations.store import Store
 
 _LOG_BYTES = 512 * 1024
 _HANDOVER_S = 20
@@ -30,7 +31,7 @@ _HANDOVER_S = 20
 def run(settings: Settings, *, detached: bool) -> None:
     """`detached`: say on stdout when ready, and leave the first move to the `start` that is waiting."""
     os.umask(0o077)
-    places.private(places.state_folder())
+    Store().close()  # any migration comes before the lock, which it asks about
     with closing(Lock(places.lock_file())) as lock:
         deadline = time.monotonic() + _HANDOVER_S
         while not lock.acquire():  # its holder is about to listen, or about to end

@@ -185,6 +185,17 @@ class Index:
         here = self.at_place(track.place)
         return here if here and here.id == track.id else self.by_id(track.id)
 
+    def sits_out_since(self, track_id: TrackId) -> int:
+        """For a track whose whole library folder is away: how many tracks there were when it left. Otherwise 0."""
+        row = self.db.execute(
+            """SELECT max(tracks_then) FROM files JOIN folders AS own ON own.id = folder
+               WHERE track = ? AND NOT loose AND NOT EXISTS (
+                   SELECT 1 FROM folders CROSS JOIN files ON folders.id = folder WHERE root = own.root AND +away = 0
+               )""",
+            [track_id],
+        ).fetchone()
+        return int(row[0] or 0)
+
     def lookalikes(self, name: str, stamp: str) -> list[Track]:
         """The files that are there, analysed or not, with this name or this stamp."""
         return list(self._tracks("WHERE +away = 0 AND (name = ? OR stamp = ?)", [os.fsencode(name), stamp]))

@@ -64,7 +64,7 @@ class Ledger(Index):
 
     def __init__(self, connection: sqlite3.Connection, folder: str, exclusions: Exclusions) -> None:
         super().__init__(connection, folder)
-        self._exclusions = exclusions
+        self._exclusions, self._size_at_first = exclusions, self.size()
 
     def set_meta(self, key: str, value: object) -> None:
         self.db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", [key, json.dumps(value)])
@@ -78,7 +78,7 @@ class Ledger(Index):
         relative = found.path[len(found.root) :].lstrip("/")
         folder = self._folder_id(found.root, relative, found.path)
         self.db.execute("UPDATE folders SET signature = ? WHERE id = ?", [found.signature, folder])
-        self.db.execute("UPDATE files SET away = 1 WHERE folder = ?", [folder])
+        self._record_gone(folder)
         for name, stamp in found.stamps.items():
             if scan.is_audio(name) or name in broken:
                 for part in parts.get(name, [cue.Part()]):
@@ -88,7 +88,7 @@ class Ledger(Index):
     def record_away(self, folders: Collection[int]) -> None:
         for folder in folders:
             self.db.execute("UPDATE folders SET signature = NULL WHERE id = ?", [folder])
-            self.db.execute("UPDATE files SET away = 1 WHERE folder = ?", [folder])
+            self._record_gone(folder)
             self.set_meta("changed", True)
 
     def retry_soon(self, folders: Collection[int]) -> None:
@@ -218,6 +218,11 @@ class Ledger(Index):
         moved = [(new, old) for new, (old,) in enumerate(slots) if new != old]
         self.db.executemany("UPDATE tracks SET slot = ? WHERE slot = ?", moved)
         self.set_meta("manifest", None)
+
+    def _record_gone(self, folder: int) -> None:
+        self.db.execute(
+            "UPDATE files SET away = 1, tracks_then = ? WHERE folder = ? AND +away = 0", [self._size_at_first, folder]
+        )
 
     def _record_track(self, found: Analysed) -> None:
         if found.seconds is not None:

@@ -38,7 +38,11 @@ def find_again(snapshot: Snapshot, index: Index, track: Track) -> Track | None:
     """The analysed track that is plainly this recording, as the index has it now."""
     if found := index.locate(track):
         return found
-    return _same_file(index, track) if track.id is None else _same_recording(snapshot, index, track)
+    if track.id is None:
+        return _same_file(index, track)
+    found = _same_recording(snapshot, index, track)
+    # A drive that is away may come back, and a copy that was there all along has not taken the track's place.
+    return found if found and snapshot.slot(found.id) >= index.sits_out_since(track.id) else None
 
 
 def _same_file(index: Index, track: Track) -> Track | None:

@@ -47,6 +47,9 @@ MIGRATIONS = [
     ALTER TABLE tracks ADD former_id INTEGER;
     CREATE INDEX tracks_by_former_id ON tracks (former_id);
 
+    -- How many tracks the index had when the file was last found to be gone.
+    ALTER TABLE files ADD tracks_then INTEGER NOT NULL DEFAULT 0;
+
     -- Features that could not be computed. The track sits out under the measures that need them, and no others.
     CREATE TABLE gaps (
         kind TEXT NOT NULL, track INTEGER NOT NULL, reason TEXT NOT NULL, retry_at REAL, PRIMARY KEY (track, kind)

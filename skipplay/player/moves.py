@@ -25,6 +25,7 @@ def situation(state: State) -> Situation | None:
         queue=state.queue,
         astray=state.astray,
         unplayable=state.unplayable,
+        banned=state.banned,
         edits=state.edits,
         looks=state.looks,
         edition=state.library.edition,
@@ -142,7 +143,15 @@ def tune_in(state: State, station: StationId | None, name: str | None = None) ->
 
 def leave_station(state: State) -> State:
     return replace(
-        state, phase=Idle(), station=None, as_stored=None, endings=(), queue=(), astray=(), edits=state.edits + 1
+        state,
+        phase=Idle(),
+        station=None,
+        as_stored=None,
+        endings=(),
+        queue=(),
+        astray=(),
+        unqueued=(),
+        edits=state.edits + 1,
     )
 
 

@@ -5,6 +5,7 @@ from typing import assert_never
 
 from skipplay.errors import TOO_LATE, SkipplayError
 from skipplay.library import names
+from skipplay.library.track import Track
 from skipplay.playback.backend import Ticket
 from skipplay.player import events, moves, news, verdicts
 from skipplay.player.effects import Hold, Jump, LogBan, LogLove, LogVolume, Output, Step, Stop, Volume
@@ -85,25 +86,39 @@ def _obey(state: State, command: Command) -> Step:
             return _undone(replace(state, undos=state.undos + 1), command)
         case events.Restored(next_station, next_play, volume):
             state = replace(state, next_station=next_station, next_play=max(next_play, state.next_play), volume=volume)
-            return _stop(state).also(Volume(volume))
+            return _stop(_with_bans_as_stored(state)).also(Volume(volume))
         case _:
             assert_never(command)
 
 
 def _ban_sounding(state: State, now: Now, artist: str | None) -> Step:
-    ended = moves.end(replace(state, looks=state.looks + 1), None, banned=True).also(LogBan(now.number, artist))
+    ended = moves.end(_with_ban(state, artist or now.track), None, banned=True).also(LogBan(now.number, artist))
     return ended.then(lambda state: moves.choose(state, paused=False))
 
 
 def _ban_artist(state: State, on: PlayNumber | None, artist: str) -> Step:
-    theirs = state.now and names.key(artist) in map(names.key, state.now.track.artists)
+    theirs = state.now and _covers(artist, state.now.track)
     if state.now and theirs and on is not None and on == state.pressable:
         return _ban_sounding(state, state.now, artist)
-    banned = Step(replace(state, looks=state.looks + 1), (LogBan(None, artist),))
+    banned = Step(_with_ban(state, artist), (LogBan(None, artist),))
     if not theirs:
         return banned
     # It began after the command was given, so it gets no verdict.
     return banned.then(lambda state: moves.end(state, None)).then(lambda state: moves.choose(state, paused=False))
+
+
+def _with_ban(state: State, banned: Track | str) -> State:
+    unqueued = tuple(pick for pick in state.queue if _covers(banned, pick.track))
+    queue = tuple(pick for pick in state.queue if pick not in unqueued)
+    return replace(state, banned=(*state.banned, banned), queue=queue, unqueued=unqueued, looks=state.looks + 1)
+
+
+def _with_bans_as_stored(state: State) -> State:
+    return replace(state, banned=(), unqueued=(), looks=state.looks + 1)
+
+
+def _covers(banned: Track | str, track: Track) -> bool:
+    return names.key(banned) in map(names.key, track.artists) if isinstance(banned, str) else banned.same_as(track)
 
 
 def _resume(state: State, command: events.Resume) -> Step:
@@ -183,14 +198,14 @@ def _edited(state: State, command: events.Edited) -> Step:
         return moves.save(state).then(_stop)
     if command.log:
         state = replace(state, edits=state.edits + 1, endings=())
-    return Step(replace(state, looks=state.looks + 1) if command.bans else state)
+    return Step(_with_bans_as_stored(state) if command.bans else state)
 
 
 def _undone(state: State, command: events.Undone) -> Step:
     """Where it only takes back the last ending, the lookahead can step back too, and need not read the log again."""
     play, now = command.back_to, state.now
     if command.bans_changed:
-        state = replace(state, looks=state.looks + 1)
+        state = _with_bans_as_stored(replace(state, queue=state.unqueued + state.queue))
     if play and now and play.number == now.number:
         return Step(state)
     if play is None:

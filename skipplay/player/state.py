@@ -140,6 +140,8 @@ class State:
     endings: tuple[Ending, ...] = ()
     queue: tuple[Pick, ...] = ()
     astray: tuple[Pick, ...] = ()
+    banned: tuple[Track | str, ...] = ()
+    unqueued: tuple[Pick, ...] = ()  # by the last ban
     plan: Plan | None = None  # the latest, which may be for an earlier situation
 
     library: Library = field(default_factory=Library)

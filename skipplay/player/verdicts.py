@@ -25,9 +25,9 @@ def played_through(now: Now, how: End) -> bool:
     return how is End.FINISHED and now.position_s >= HEARD_ENOUGH * length_s - _LAST_REPORT_S
 
 
-def meant_by_ending(now: Now) -> Verdict:
+def meant_by_ending(now: Now) -> Verdict | None:
     """Of a track that played through. The listener may have had no choice but to hear it out."""
-    return Verdict.SKIPPED if now.skip_refused else Verdict.ACCEPTED
+    return None if now.skip_refused else Verdict.ACCEPTED
 
 
 def outcome(now: Now, intent: Verdict | None) -> Verdict | None:

@@ -85,17 +85,6 @@ def _connect(connection: _socket.socket) -> None:
             connection.connect(places.socket_file())
             return
         except (FileNotFoundError, ConnectionRefusedError):
-            if not _daemon_is_alive() or time.monotonic() > deadline:
+            if not places.is_locked(places.lock_file()) or time.monotonic() > deadline:
                 raise NotRunning from None
         time.sleep(0.02)
-
-
-def _daemon_is_alive() -> bool:
-    if not os.access(places.lock_file(), os.R_OK):
-        return False
-    with open(places.lock_file(), "rb") as lock:
-        try:
-            os.lockf(lock.fileno(), os.F_TEST, 0)
-        except (BlockingIOError, PermissionError):
-            return True
-    return False

@@ -6,10 +6,10 @@ import sqlite3
 import tempfile
 import time
 from contextlib import closing, suppress
-from pathlib import Path
 
 from skipplay import database, places
 from skipplay.errors import SkipplayError
+from skipplay.stations import directory
 from skipplay.stations.schema import MIGRATIONS
 from skipplay.stations.store import Store, remove_log, store_file
 
@@ -19,10 +19,15 @@ def back_up(path: str) -> None:
     path = os.path.realpath(path)
     if path == os.path.realpath(store_file()):
         raise SkipplayError(f"{path} is the store itself; choose another name for the backup")
-    if os.path.exists(path) and not (os.path.isfile(path) and (not os.path.getsize(path) or _is_a_store(path))):
+    is_replaceable = os.path.isfile(path) and (not os.path.getsize(path) or _stations_in(path) is not None)
+    if os.path.exists(path) and not is_replaceable:
         raise SkipplayError(f"{path} exists and is not a backup; choose another name")
+    if not os.path.exists(store_file()):
+        raise SkipplayError(f"there is no {store_file()} to back up; skipplay restore FILE brings one back")
     with Store() as store:
         store.check_whole()  # or a good backup would make way for a bad one
+        if os.path.exists(path) and _stations_in(path) and not directory.every(store):
+            raise SkipplayError(f"the store is empty and {path} is not; choose another name, or restore that file")
         try:
             database.copy(store.db, path)
         except OSError as error:
@@ -35,7 +40,7 @@ def restore(path: str) -> str:
         raise SkipplayError(f"there is no file {path}; name one that skipplay backup wrote")
     if os.path.exists(store_file()) and os.path.samefile(path, store_file()):
         raise SkipplayError(f"{path} is the store itself; name a backup")
-    if not _is_a_store(path):
+    if _stations_in(path) is None:
         raise SkipplayError(f"{path} is damaged, or not a backup of stations.db; name one that skipplay backup wrote")
     with tempfile.TemporaryDirectory(dir=places.private(places.state_folder())) as folder:
         checked = os.path.join(folder, os.path.basename(path))
@@ -55,13 +60,12 @@ def restore(path: str) -> str:
     return f"restored {path}" + (f"; the store as it was is {aside}" if aside else "")
 
 
-def _is_a_store(path: str) -> bool:
-    # With no log beside it, `immutable` lets SQLite read a file in WAL mode without writing anything there.
-    mode = "mode=ro" if os.path.exists(path + "-wal") else "immutable=1"
-    with suppress(sqlite3.Error), closing(sqlite3.connect(f"{Path(path).as_uri()}?{mode}", uri=True)) as db:
-        tables = {name for (name,) in db.execute("SELECT name FROM sqlite_master")}
-        return database.format_of(db) > 0 and tables >= {"stations", "plays", "bans"}
-    return False
+def _stations_in(path: str) -> int | None:
+    """None if it is no store."""
+    with suppress(sqlite3.Error), closing(database.connect_to_read(path)) as db:
+        if database.format_of(db):
+            return int(db.execute("SELECT count(*) FROM stations").fetchone()[0])
+    return None
 
 
 def _set_aside() -> str:

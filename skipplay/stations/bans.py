@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 from skipplay.library import names
@@ -27,7 +26,8 @@ class Ban(NamedTuple):
 class Bans:
     """As they stand at one moment."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, unstored: Sequence[Track | str] = ()) -> None:
+        """`unstored` are tracks and artists whose ban the store may not have yet."""
         self.listed = [
             Ban(number, None if artist else tracks.from_row(track), artist)
             for number, artist, *track in store.db.execute(
@@ -37,7 +37,15 @@ class Bans:
         ]
         rows = store.db.execute("SELECT ids.id FROM bans JOIN ids USING (track) WHERE NOT lifted")
         self.ids: set[TrackId] = {track_id for (track_id,) in rows}
+        self._tracks = [ban.track for ban in self.listed if ban.track]
         self.artists = {names.key(ban.artist) for ban in self.listed if ban.artist}
+        for banned in unstored:
+            if isinstance(banned, str):
+                self.artists.add(names.key(banned))
+            elif banned.id is None:
+                self._tracks.append(banned)
+            else:
+                self.ids.add(banned.id)
 
     def cover(self, track: Track) -> bool:
         """A file that is not analysed yet is covered if it so much as resembles a banned track."""
@@ -46,10 +54,6 @@ class Bans:
         if track.id is None:
             return any(_resembles(track, banned) for banned in self._tracks)
         return any(banned.id is None and banned.place == track.place for banned in self._tracks)
-
-    @cached_property
-    def _tracks(self) -> Sequence[Track]:
-        return [ban.track for ban in self.listed if ban.track]
 
 
 def impose(act: Act, *, track: TrackRef | None = None, artist: str | None = None) -> None:

@@ -41,5 +41,7 @@ def _successors(
         successor = find_again(snapshot, index, known) if known else None
         if known and successor and successor.id != known.id:
             own = tracks.find(store, successor)
-            if not (ref in banned and own and tracks.is_loved(store, own)):  # a poor copy, banned and then deleted
+            both = {ref, own or ref}
+            # Two copies, of which the listener loves one and has banned the other, stay apart.
+            if len(both) == 1 or not (both & banned and any(tracks.is_loved(store, each) for each in both)):
                 yield ref, successor

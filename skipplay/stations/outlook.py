@@ -19,8 +19,10 @@ _HEARD_LATELY, _LATELY_DAYS = 3.0, 2  # the penalty, and the days in which it fa
 _MOST_LATELY = 2000
 
 
-def outlook_for(snapshot: Snapshot, settings: Settings, store: Store, seeds: Iterable[int], now: float) -> Outlook:
-    catalog, bans = snapshot.catalog, Bans(store)
+def outlook_for(
+    snapshot: Snapshot, settings: Settings, store: Store, seeds: Iterable[int], now: float, bans: Bans | None = None
+) -> Outlook:
+    catalog, bans = snapshot.catalog, bans or Bans(store)
     banned = snapshot.slots(bans.ids)
     in_season = settings.christmas == "always" or (
         settings.christmas == "december" and time.localtime(now).tm_mon == 12

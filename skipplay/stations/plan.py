@@ -41,6 +41,7 @@ class Situation(NamedTuple):
     queue: tuple[Pick, ...] = ()
     astray: tuple[Pick, ...] = ()  # queued, and missing when their turn came
     unplayable: frozenset[Track] = frozenset()
+    banned: tuple[Track | str, ...] = ()  # lately, so perhaps not in the store yet
     edits: int = 0  # counts the changes to the log other than at its end
     looks: int = 0  # counts the changes to the bans and to which files are there
     edition: str = ""  # of the library

@@ -82,8 +82,8 @@ MIGRATIONS = [
         FROM plays JOIN tracks ON ref = track JOIN stations ON stations.id = station
         WHERE judged AND verdict != 'accepted' ORDER BY turn, judged;
     INSERT INTO replaced SELECT acts.id, 'verdict', play, earlier_verdict FROM acts JOIN plays ON plays.id = play;
-    INSERT INTO replaced SELECT acts.id, 'love', track, NULL FROM acts JOIN plays ON plays.id = play
-        WHERE verdict = 'loved' AND earlier_verdict IS NOT 'loved';
+    INSERT INTO replaced SELECT acts.id, 'love', track, CASE WHEN verdict != 'loved' THEN at END
+        FROM acts JOIN plays ON plays.id = play WHERE (verdict = 'loved') != (earlier_verdict IS 'loved');
     INSERT INTO replaced SELECT acts.id, 'lifted', bans.id, 1 FROM acts JOIN bans USING (play);
 
     -- A lifted ban keeps its row, so that undo can put it back.

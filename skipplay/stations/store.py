@@ -1,6 +1,7 @@
 """Opening stations.db. The other modules of this package are its queries."""
 
 import os
+import secrets
 import sqlite3
 import tempfile
 from collections.abc import Iterator
@@ -15,6 +16,8 @@ from skipplay.stations.schema import MIGRATIONS
 StationId = NewType("StationId", int)
 PlayNumber = NewType("PlayNumber", int)
 TrackRef = NewType("TrackRef", int)  # a recording's row in the store, whatever its id
+
+_APPLICATION_ID_AT = 68
 
 
 def store_file() -> str:
@@ -32,8 +35,13 @@ class Store:
         if not os.path.getsize(self.path):  # opening it would delete the log beside it
             raise _unusable("is empty")
         self._inode = os.stat(self.path).st_ino
+        self._header: int | None = None  # a descriptor to read the file's mark by
+        self._marks: set[bytes] = set()
         try:
-            self.db = database.connect(self.path, MIGRATIONS, _back_up)
+            if os.access(places.state_folder(), os.W_OK):
+                self.db = database.connect(self.path, MIGRATIONS, _back_up)
+            else:
+                self.db = database.connect_to_read(self.path)
         except sqlite3.DatabaseError as error:
             if not database.is_damage(error):
                 raise
@@ -43,7 +51,7 @@ class Store:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.db.close()
+        self.close()
 
     @contextmanager
     def changing(self) -> Iterator[None]:
@@ -57,7 +65,7 @@ class Store:
         """SQLite would go on writing to a file that is gone."""
         try:
             status = os.stat(self.path)
-            in_place = status.st_ino == self._inode and status.st_size > 0
+            in_place = status.st_ino == self._inode and status.st_size > 0 and not self._is_overwritten()
         except FileNotFoundError:
             in_place = False
         if not in_place:
@@ -78,7 +86,21 @@ class Store:
     def make_whole(self) -> None:
         """Move what is in the write-ahead log into the file, so that a copy of that one file holds everything."""
         self.check_in_place()
-        self.db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        if self._header is None:  # it stays open, since closing it would drop SQLite's locks
+            self._header = os.open(self.path, os.O_RDONLY)
+        mark = secrets.randbits(31)
+        self._marks |= {self._mark(), mark.to_bytes(4)}
+        self.db.execute(f"PRAGMA application_id = {mark}")
+        is_busy, _, _ = self.db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+        if not is_busy:
+            self._marks = {mark.to_bytes(4)}
+
+    def close(self) -> None:
+        """SQLite would write its log into a file that has been copied over the store, so then it is left open."""
+        if self._is_overwritten() and os.path.exists(self.path) and os.stat(self.path).st_ino == self._inode:
+            remove_log(self.path)
+        else:
+            self.db.close()
 
     def next_numbers(self) -> tuple[StationId, PlayNumber]:
         last = dict(self.db.execute("SELECT name, seq FROM sqlite_sequence").fetchall())
@@ -90,6 +112,14 @@ class Store:
 
     def set_volume(self, level: float) -> None:
         self.db.execute("INSERT OR REPLACE INTO preferences VALUES ('volume', ?)", [level])
+
+    def _is_overwritten(self) -> bool:
+        """`make_whole` puts a new mark in the file's header each time, and an earlier copy has another."""
+        return self._header is not None and self._mark() not in self._marks
+
+    def _mark(self) -> bytes:
+        assert self._header is not None
+        return os.pread(self._header, 4, _APPLICATION_ID_AT)
 
 
 def remove_log(path: str) -> None:
@@ -112,6 +142,8 @@ def _create(path: str) -> None:
 def _back_up(connection: sqlite3.Connection) -> None:
     if not (before := database.format_of(connection)):
         raise _unusable("is empty")
+    if places.is_locked(places.lock_file()):
+        raise SkipplayError("an earlier release of skipplay is still playing; run skipplay quit, then this again")
     database.copy(connection, os.path.join(places.state_folder(), f"stations.format-{before}.db"))
 
 

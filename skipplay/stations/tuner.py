@@ -62,6 +62,7 @@ class Tuner:
         with Store() as store:
             radio, self._seeds = self._resume(store, situation)
             self._played_unanalysed = {track.place for track in log.unanalysed(store, situation.station)}
+        self._note_played(situation.endings)
         self._lookahead = Lookahead(radio, chance + situation.station)
         self._look_around(situation)
 
@@ -76,8 +77,8 @@ class Tuner:
                 return False
         for ending in endings[endings.index(self._told[-1]) + 1 if self._told else 0 :]:
             self._lookahead.tell(self._play(ending))
+            self._note_played([ending])
         self._told = list(endings)
-        self._played_unanalysed.update(ending.track.place for ending in endings if ending.track.id is None)
         self._look_around(situation)
         return True
 
@@ -121,8 +122,9 @@ class Tuner:
             if situation.current and situation.current.seed:
                 seeds.add(self.snapshot.slot(situation.current.track.id))
             with Store() as store:
-                outlook = outlook_for(self.snapshot, situation.settings, store, seeds, now)
-                self._picker = Picker(self.snapshot, outlook, Bans(store), situation.unplayable, self._drives)
+                bans = Bans(store, situation.banned)
+                outlook = outlook_for(self.snapshot, situation.settings, store, seeds, now, bans)
+            self._picker = Picker(self.snapshot, outlook, bans, situation.unplayable, self._drives)
             self._lookahead.present.forget_choices()
             self._looked_at, self._checked = looking_at, set()
 
@@ -174,6 +176,10 @@ class Tuner:
         missing = [pick for pick in situation.astray if pick.track not in situation.unplayable]
         found = [pick for pick in missing if self._drives.reach(pick.track.place.path) is Reach.THERE]
         return plan._replace(renewed=tuple(renewed.items()), replaced=tuple(replaced.items()), found=tuple(found))
+
+    def _note_played(self, endings: Iterable[Ending]) -> None:
+        tracks = (ending.track for ending in endings)
+        self._played_unanalysed.update(track.place for track in tracks if self.snapshot.slot(track.id) == NO_SLOT)
 
     def _play(self, ending: Ending) -> Play:
         return Play(self.snapshot.slot(ending.track.id), ending.verdict, ending.at, ending.seed, idle=ending.idle)

@@ -74,6 +74,14 @@ def test_a_locked_store_holds_nothing_up_and_gets_the_verdict_later(playing):
     assert playing.verdicts() == ["accepted", "skipped", None]
 
 
+def test_a_ban_holds_while_the_store_is_locked(playing):
+    artist = playing.settled()["upcoming"][0]["artists"]
+    with closing(sqlite3.connect(playing.path / "state/stations.db")) as other:
+        other.execute("BEGIN IMMEDIATE")
+        assert playing.ask("ban", "artist", *artist)["code"] == "not_stored"
+        assert artist not in [track["artists"] for track in playing.settled()["upcoming"]]
+
+
 def test_quit_ends_while_the_store_is_locked(playing):
     with closing(sqlite3.connect(playing.path / "state/stations.db")) as other:
         other.execute("BEGIN IMMEDIATE")

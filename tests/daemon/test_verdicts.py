@@ -97,6 +97,18 @@ def test_a_flac_rip_takes_over_from_an_mp3(home, tags):
     assert str(new[1]) not in {path(home.do("next")["track"]) for _ in range(12)}
 
 
+def test_a_drive_that_is_away_hands_nothing_to_a_copy_that_was_always_there(home):
+    files, poor = small_library(home), song(home.path / "usb/poor.mp3", 1, form="mp3")
+    home.index(home.music, poor.parent)
+    home.start("--seed", files[0])
+    for words in (["play", poor], ["ban"], ["quit"]):
+        home.do(*words)
+    poor.parent.rename(home.path / "away")
+    home.index()
+    home.start()
+    assert "Song 1" in titles(home, 8)
+
+
 def test_other_audio_under_the_same_name_takes_over_nothing(home):
     home.start("--seed", small_library(home)[0], "--library", home.music)
     for words in (["play", home.music / "1.flac"], ["love"], ["play", home.music / "0.flac"], ["quit"]):

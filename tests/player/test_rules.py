@@ -80,7 +80,7 @@ def test_a_late_skip_accepts_but_seeking_is_not_hearing(bench):
 def test_a_skip_that_the_store_refused_is_not_stored_as_accepted(bench):
     refused = events.Refused(events.Judge(bench.state.pressable, Verdict.SKIPPED), bench.state.ticket + 1)
     bench.do(refused, "hear_out")
-    assert bench.verdicts()[1] == "skipped"
+    assert bench.verdicts() == ["accepted", None, None]
 
 
 @pytest.mark.parametrize("then", ["skip", "accept", "next", "hear_out"])
@@ -141,6 +141,13 @@ def test_undoing_a_skip_puts_the_queued_track_back(bench):
     before = bench.state.now.number
     bench.do(events.Enqueue((QUEUED,)), "skip", "undo")
     assert (bench.state.now.number, bench.state.queue) == (before, (QUEUED,))
+
+
+def test_a_ban_empties_the_queue_of_that_artist_until_it_is_undone(bench):
+    bench.do(events.Enqueue((QUEUED,)), events.BanArtist(None, QUEUED.track.artists[0]))
+    assert bench.state.queue == ()
+    bench.undo()
+    assert bench.state.queue == (QUEUED,)
 
 
 def test_undoing_an_unban_bans_again(bench):

@@ -67,6 +67,28 @@ def test_neither_command_harms_a_file(home, tracks):
     assert (notes.read_text(), list(home.path.glob("state/*before*"))) == ("mine", [])
 
 
+def test_an_empty_store_never_replaces_a_backup(playing):
+    playing.do("quit")
+    playing.out("backup", playing.path / "b.db")
+    (playing.path / "state/stations.db").unlink()
+    assert "there is no" in playing.error("backup", playing.path / "b.db")
+    playing.out("history")
+    assert "the store is empty" in playing.error("backup", playing.path / "b.db")
+    assert stored_verdicts(playing.path / "b.db") == ["accepted"]
+
+
+def test_a_backup_that_is_copied_over_the_store_in_use_stays_whole(playing):
+    store = playing.path / "state/stations.db"
+    playing.out("backup", playing.path / "b.db")
+    for command in ("next", "skip", "skip"):
+        playing.do(command)
+    playing.wait(lambda _: not store.with_suffix(".db-wal").stat().st_size)
+    shutil.copyfile(playing.path / "b.db", store)
+    assert playing.ask("skip")["code"] == "not_stored"
+    playing.do("quit")
+    assert (stored_verdicts(store), "FAIL" in playing.out("doctor")) == (["accepted"], False)
+
+
 def test_doctor_finds_damage_that_only_a_full_check_shows(playing):
     playing.do("quit")
     with closing(sqlite3.connect(playing.path / "state/stations.db")) as db:

@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from skipplay.processes import Lock
+
 RELEASE = Path(__file__).parent.parent / "data/release-1"
 PLAYS = json.loads((RELEASE / "history.json").read_text())
 SAME_IN_EVERY_RELEASE = ("play", "station", "verdict", "seed", "heard_s", "title", "artists", "album")
@@ -76,6 +78,13 @@ def test_its_last_act_can_be_undone(upgraded):
     upgraded.start("--library", upgraded.music)
     assert upgraded.ask("undo")["message"] == "took back the ban on unanalysed"
     assert len(upgraded.ask("bans")["bans"]) == 2
+
+
+def test_it_is_not_migrated_under_a_daemon_of_that_release(home):
+    (home.path / "state").mkdir()
+    shutil.copy(RELEASE / "stations.db", home.path / "state")
+    with Lock(str(home.path / "state/daemon.lock")):
+        assert "run skipplay quit" in home.error("history")
 
 
 def test_it_is_backed_up_before_the_migration_and_can_be_restored(upgraded):

@@ -11,6 +11,7 @@ from skipplay.player.state import State
 from skipplay.protocol.replies import Answer
 from skipplay.radio.plays import Verdict
 from skipplay.stations import judging
+from skipplay.stations.bans import Bans
 from skipplay.stations.store import Store
 from skipplay.text import nearest, printable
 
@@ -24,7 +25,9 @@ async def accept(call: Call) -> None:
 
 
 async def love(call: Call) -> Answer:
-    return {"message": f"loved {rules.current(await call.runtime.submit(events.Love(call.on))).track.name}"}
+    track = rules.current(await call.runtime.submit(events.Love(call.on))).track
+    banned = await call.finder.from_store(lambda store: Bans(store).cover(track))
+    return {"message": f"loved {track.name}" + ("; a ban still keeps it off the radio, until unban" if banned else "")}
 
 
 async def unlove(call: Call) -> Answer:
