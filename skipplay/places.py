@@ -17,6 +17,11 @@ def cache_folder() -> str:
     return _folder("cache", "XDG_CACHE_HOME", ".cache", "Caches")
 
 
+def model_folder() -> str:
+    """Apart from the cache, which may be deleted at any time."""
+    return _folder("model", "XDG_DATA_HOME", ".local/share", "Application Support")
+
+
 def log_file() -> str:
     return os.path.join(state_folder(), "daemon.log")
 

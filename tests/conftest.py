@@ -7,8 +7,11 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 import pytest
 
+from skipplay.analysis import model as installed
 from skipplay.demo.library import write_library
 from tests.home import Home
+
+WEIGHTS = installed.weights_file()  # the developer's own, before any test moves the home
 
 
 def new_home():
@@ -29,6 +32,15 @@ def home(monkeypatch):
     monkeypatch.setenv("SKIPPLAY_HOME", str(made.path))
     yield made
     made.close()
+
+
+@pytest.fixture
+def model(home):
+    """Gives `home` the real model."""
+    if not os.path.exists(WEIGHTS) and not os.environ.get("SKIPPLAY_TEST_EVERYTHING"):
+        pytest.skip("needs skipplay model install")
+    (home.path / "model").mkdir()
+    return Path(shutil.copy(WEIGHTS, home.path / "model"))
 
 
 @pytest.fixture(scope="session")

@@ -60,6 +60,9 @@ class Home:
         }
         return subprocess.run(self.command(*words), stdin=subprocess.DEVNULL, **options)
 
+    def spawn(self, *words):
+        return subprocess.Popen(self.command(*words), env=self.env, stdin=subprocess.DEVNULL)
+
     def out(self, *words, **options):
         done = self.run(*words, **options)
         assert done.returncode == 0, done.stderr

@@ -62,6 +62,17 @@ def frozen_signals():
     ]
 
 
+def for_the_network():
+    """What tests/data/musicnn.json was computed from, with `ridges`."""
+    return frozen_signals()[2] * 0.5 + sum(tone(hz, 8, 0.06) for hz in (220, 277, 330, 1760))
+
+
+def ridges():
+    """A patch of log-mel levels."""
+    frames, bands = np.mgrid[:187, :96]
+    return (3 - bands / 50 + np.sin(frames / 5 + bands**2 / 40) + 0.5 * (frames % 31 < 3)).astype(np.float32)
+
+
 def song(path, number=0, *, style="piano", seconds=21, form="flac at 22 kHz", gain=1, **tags):
     """A file whose audio depends on `number` and `style` alone."""
     _, codec, options = FORMATS.get(form, ("flac", "flac", {}))

@@ -76,7 +76,7 @@ def test_headless_commands_import_nothing_heavy(playing, tracks):
         ("station", "station list or"),
         ("start --seed gone.mp3", "there is no file"),
         ("start --sed x", "--help"),
-        ("start --measure g2", "one of g1c+, g1c"),
+        ("start --measure g2", "one of auto, neural, g1c+"),
         ("start --library /no/such", "not a folder"),
         ("start", "no library yet"),
         ("index", "skipplay index DIR"),

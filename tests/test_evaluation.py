@@ -54,6 +54,16 @@ def test_listeners_count_what_their_definitions_say():
     ]
 
 
+def test_the_listener_who_presses_nothing_hears_every_track_out():
+    mixed = on_a_line(np.arange(16), [0, 1] * 8, range(1, 17))
+    assert listeners.simulate(mixed, "A", Settings().rules, [], songs=3)["hands_off"] == 2 * 0.5 / 16
+
+
+def test_eval_finishes_both_stages_and_names_the_measure(home, indexed_once, model):
+    (result,) = home.json("eval", labels_file(home.path / "l.tsv", indexed_once[1]), "--songs", 5)["results"]
+    assert (result["measure"], result["hands_off"], result["skips"]["UC-1"]["mean"]) == ("neural", 1, 0)
+
+
 def test_eval_guards_the_defaults_and_leaves_the_library_alone(home, indexed_once):
     file = labels_file(home.path / "l.tsv", indexed_once[1])
     options = ["--songs", 5, "--measure", "g1c+,ph", "--heuristic", "adaptive", "--pair", "club,metal"]

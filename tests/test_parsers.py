@@ -58,7 +58,7 @@ def mangled(text, chance):
 
 
 def test_the_example_config_is_the_defaults_and_names_every_key():
-    assert file.load(str(EXAMPLE)) == Settings()
+    assert file.read(str(EXAMPLE)) == Settings()
     text = EXAMPLE.read_text()
     for key in (*KEYS, *ACTIONS):
         assert re.search(rf"^(# )?({key.split('.')[-1]} =|\[{key}\])", text, re.MULTILINE), key
@@ -68,7 +68,7 @@ def test_the_example_config_is_the_defaults_and_names_every_key():
 @saved_any_way
 def test_a_config_as_people_write_it(tmp_path, save):
     text = 'Heuristic = "d"\nartist-gap = 2\nrepeat_after = "12 Hours"\n[Analysis]\nexcerpts = 1\n'
-    settings = file.load(written(tmp_path / "c.toml", save(text)))
+    settings = file.read(written(tmp_path / "c.toml", save(text)))
     assert (settings.heuristic, settings.rules.album_gap, settings.repeat_after, settings.excerpts) == (
         "D",
         2,
@@ -94,7 +94,7 @@ def test_a_config_as_people_write_it(tmp_path, save):
 )
 def test_a_bad_config_names_the_file_the_key_and_the_choices(tmp_path, text, said):
     with pytest.raises(SkipplayError, match=rf"c\.toml.*{said}"):
-        file.load(written(tmp_path / "c.toml", text))
+        file.read(written(tmp_path / "c.toml", text))
 
 
 @pytest.mark.parametrize(
@@ -248,7 +248,7 @@ def test_mangled_input_is_read_or_refused_but_never_crashes(tmp_path):
     written(tmp_path / "a.mp3", "")
     example = re.sub(r"#.*\n", "", EXAMPLE.read_text())
     readers = [
-        (example, lambda text: file.load(written(tmp_path / "f", text))),
+        (example, lambda text: file.read(written(tmp_path / "f", text))),
         ("#EXTM3U\na.mp3\nfile:///a.mp3\n", lambda text: m3u.read(written(tmp_path / "f", text))),
         ("path\tgenre\tartist\na.mp3\trock\tX\n", lambda text: labels.read(written(tmp_path / "f", text))),
         ('{"command": "seek", "args": ["+10"], "on": 3}', parse_line),

@@ -40,7 +40,7 @@ async def until(pilot, wanted):
 
 @asynccontextmanager
 async def tui(size=(80, 24), **settings):
-    app = PlayerApp(Settings().changed(settings))
+    app = PlayerApp(Settings().changed({"measure": "g1c+", **settings}))
     async with app.run_test(size=size, notifications=True) as pilot:
         await until(pilot, lambda: app.status and app.shown_play == app.status["play"])
         yield pilot
@@ -81,6 +81,17 @@ async def test_a_held_key_judges_only_the_track_that_was_shown(playing):
             pilot, lambda: all(worker.name != "order" for worker in pilot.app.workers) and pilot.app.status["skipped"]
         )
         assert playing.do("status")["skipped"] == 1
+
+
+async def test_the_model_is_offered_once_and_only_a_key_asks_for_it(playing, monkeypatch):
+    monkeypatch.setenv("PIP_NO_INDEX", "1")
+    async with tui(measure="auto") as pilot:
+        await until(pilot, "Press M")
+        assert not (playing.path / "model").exists()
+        await pilot.press("M")
+        await until(pilot, "cannot download")
+    async with tui(measure="auto") as pilot:
+        assert not pilot.app._notifications
 
 
 async def test_keys_change_the_player_and_can_be_remapped(playing):

@@ -2,9 +2,9 @@
 _skipplay() {
     local offered=
     case "$COMP_CWORD:${COMP_WORDS[1]}:$3" in
-        1:*) offered="start skip accept next previous love unlove ban bans unban undo verdict toggle play pause queue unqueue seek volume set search recent station restore failed rescan status subscribe quit daemon demo index library matrix similar playlist history eval tune compare inspect map browse backup doctor completions help" ;;
-        *:--measure) offered="g1c+ g1c g1 g30 g30s ls30 sh ph fp m05 custom" ;;
-        *:measure) offered="g1c+ g1c g1 g30 g30s ls30 sh ph fp m05 custom" ;;
+        1:*) offered="start skip accept next previous love unlove ban bans unban undo verdict toggle play pause queue unqueue seek volume set search recent station restore failed rescan status subscribe quit daemon demo index library matrix similar playlist history eval tune compare inspect map browse model backup doctor completions help" ;;
+        *:--measure) offered="auto neural g1c+ g1c g1 g30 g30s ls30 sh ph fp m05 custom" ;;
+        *:measure) offered="auto neural g1c+ g1c g1 g30 g30s ls30 sh ph fp m05 custom" ;;
         *:--heuristic) offered="adaptive A B C D" ;;
         *:heuristic) offered="adaptive A B C D" ;;
         *:start:*) offered="-h --help --measure --heuristic --artist-gap --variety --audio-output --seed --station --library --no-tui" ;;
@@ -14,7 +14,7 @@ _skipplay() {
         *:status:*) offered="-h --help --json --format --follow --escape" ;;
         *:daemon:*) offered="-h --help --measure --heuristic --artist-gap --variety --audio-output" ;;
         *:demo:*) offered="-h --help --audio-output --no-tui" ;;
-        *:index:*) offered="-h --help --measure --json --jobs --failed" ;;
+        *:index:*) offered="-h --help --measure --json --jobs --quick --failed" ;;
         *:library:*) offered="-h --help list add remove forget-missing" ;;
         *:matrix:*) offered="-h --help --measure -o --output" ;;
         *:similar:*) offered="-h --help --measure --json -n" ;;
@@ -26,6 +26,7 @@ _skipplay() {
         *:inspect:*) offered="-h --help -o --output" ;;
         *:map:*) offered="-h --help --measure -o --output --rebuild --layer" ;;
         *:browse:*) offered="-h --help --json --depth" ;;
+        *:model:*) offered="-h --help show install --from" ;;
         *:backup:*) offered="-h --help" ;;
         *:doctor:*) offered="-h --help" ;;
         *:completions:*) offered="-h --help bash zsh fish" ;;

@@ -42,13 +42,14 @@ complete -c skipplay -f -n __fish_use_subcommand -a compare -d 'a blind listenin
 complete -c skipplay -f -n __fish_use_subcommand -a inspect -d 'draw what the analysis sees in a file'
 complete -c skipplay -f -n __fish_use_subcommand -a map -d 'see the library as islands, in the TUI or in a file'
 complete -c skipplay -f -n __fish_use_subcommand -a browse -d 'show the artists as a tree of labelled groups'
+complete -c skipplay -f -n __fish_use_subcommand -a model -d 'show or install the neural model, which the best measure needs'
 complete -c skipplay -f -n __fish_use_subcommand -a backup -d 'copy the stations, history, loves and bans to one file'
 complete -c skipplay -f -n __fish_use_subcommand -a doctor -d 'check the installation and say how to mend it'
 complete -c skipplay -f -n __fish_use_subcommand -a completions -d 'print a shell'"'"'s completions'
 complete -c skipplay -f -n __fish_use_subcommand -a help -d 'show this help, or a command'"'"'s'
 complete -c skipplay -n '__fish_seen_subcommand_from start' -s h
 complete -c skipplay -n '__fish_seen_subcommand_from start' -l help
-complete -c skipplay -n '__fish_seen_subcommand_from start' -l measure -x -a 'g1c+ g1c g1 g30 g30s ls30 sh ph fp m05 custom'
+complete -c skipplay -n '__fish_seen_subcommand_from start' -l measure -x -a 'auto neural g1c+ g1c g1 g30 g30s ls30 sh ph fp m05 custom'
 complete -c skipplay -n '__fish_seen_subcommand_from start' -l heuristic -x -a 'adaptive A B C D'
 complete -c skipplay -n '__fish_seen_subcommand_from start' -l artist-gap
 complete -c skipplay -n '__fish_seen_subcommand_from start' -l variety
@@ -79,7 +80,7 @@ complete -c skipplay -n '__fish_seen_subcommand_from status' -l follow
 complete -c skipplay -n '__fish_seen_subcommand_from status' -l escape
 complete -c skipplay -n '__fish_seen_subcommand_from daemon' -s h
 complete -c skipplay -n '__fish_seen_subcommand_from daemon' -l help
-complete -c skipplay -n '__fish_seen_subcommand_from daemon' -l measure -x -a 'g1c+ g1c g1 g30 g30s ls30 sh ph fp m05 custom'
+complete -c skipplay -n '__fish_seen_subcommand_from daemon' -l measure -x -a 'auto neural g1c+ g1c g1 g30 g30s ls30 sh ph fp m05 custom'
 complete -c skipplay -n '__fish_seen_subcommand_from daemon' -l heuristic -x -a 'adaptive A B C D'
 complete -c skipplay -n '__fish_seen_subcommand_from daemon' -l artist-gap
 complete -c skipplay -n '__fish_seen_subcommand_from daemon' -l variety
@@ -90,9 +91,10 @@ complete -c skipplay -n '__fish_seen_subcommand_from demo' -l audio-output
 complete -c skipplay -n '__fish_seen_subcommand_from demo' -l no-tui
 complete -c skipplay -n '__fish_seen_subcommand_from index' -s h
 complete -c skipplay -n '__fish_seen_subcommand_from index' -l help
-complete -c skipplay -n '__fish_seen_subcommand_from index' -l measure -x -a 'g1c+ g1c g1 g30 g30s ls30 sh ph fp m05 custom'
+complete -c skipplay -n '__fish_seen_subcommand_from index' -l measure -x -a 'auto neural g1c+ g1c g1 g30 g30s ls30 sh ph fp m05 custom'
 complete -c skipplay -n '__fish_seen_subcommand_from index' -l json
 complete -c skipplay -n '__fish_seen_subcommand_from index' -l jobs
+complete -c skipplay -n '__fish_seen_subcommand_from index' -l quick
 complete -c skipplay -n '__fish_seen_subcommand_from index' -l failed
 complete -c skipplay -n '__fish_seen_subcommand_from library' -s h
 complete -c skipplay -n '__fish_seen_subcommand_from library' -l help
@@ -102,17 +104,17 @@ complete -c skipplay -n '__fish_seen_subcommand_from library' -f -a remove
 complete -c skipplay -n '__fish_seen_subcommand_from library' -f -a forget-missing
 complete -c skipplay -n '__fish_seen_subcommand_from matrix' -s h
 complete -c skipplay -n '__fish_seen_subcommand_from matrix' -l help
-complete -c skipplay -n '__fish_seen_subcommand_from matrix' -l measure -x -a 'g1c+ g1c g1 g30 g30s ls30 sh ph fp m05 custom'
+complete -c skipplay -n '__fish_seen_subcommand_from matrix' -l measure -x -a 'auto neural g1c+ g1c g1 g30 g30s ls30 sh ph fp m05 custom'
 complete -c skipplay -n '__fish_seen_subcommand_from matrix' -s o
 complete -c skipplay -n '__fish_seen_subcommand_from matrix' -l output
 complete -c skipplay -n '__fish_seen_subcommand_from similar' -s h
 complete -c skipplay -n '__fish_seen_subcommand_from similar' -l help
-complete -c skipplay -n '__fish_seen_subcommand_from similar' -l measure -x -a 'g1c+ g1c g1 g30 g30s ls30 sh ph fp m05 custom'
+complete -c skipplay -n '__fish_seen_subcommand_from similar' -l measure -x -a 'auto neural g1c+ g1c g1 g30 g30s ls30 sh ph fp m05 custom'
 complete -c skipplay -n '__fish_seen_subcommand_from similar' -l json
 complete -c skipplay -n '__fish_seen_subcommand_from similar' -s n
 complete -c skipplay -n '__fish_seen_subcommand_from playlist' -s h
 complete -c skipplay -n '__fish_seen_subcommand_from playlist' -l help
-complete -c skipplay -n '__fish_seen_subcommand_from playlist' -l measure -x -a 'g1c+ g1c g1 g30 g30s ls30 sh ph fp m05 custom'
+complete -c skipplay -n '__fish_seen_subcommand_from playlist' -l measure -x -a 'auto neural g1c+ g1c g1 g30 g30s ls30 sh ph fp m05 custom'
 complete -c skipplay -n '__fish_seen_subcommand_from playlist' -l heuristic -x -a 'adaptive A B C D'
 complete -c skipplay -n '__fish_seen_subcommand_from playlist' -l artist-gap
 complete -c skipplay -n '__fish_seen_subcommand_from playlist' -l variety
@@ -135,7 +137,7 @@ complete -c skipplay -n '__fish_seen_subcommand_from eval' -l help
 complete -c skipplay -n '__fish_seen_subcommand_from eval' -l artist-gap
 complete -c skipplay -n '__fish_seen_subcommand_from eval' -l variety
 complete -c skipplay -n '__fish_seen_subcommand_from eval' -l json
-complete -c skipplay -n '__fish_seen_subcommand_from eval' -l measure -x -a 'g1c+ g1c g1 g30 g30s ls30 sh ph fp m05 custom'
+complete -c skipplay -n '__fish_seen_subcommand_from eval' -l measure -x -a 'auto neural g1c+ g1c g1 g30 g30s ls30 sh ph fp m05 custom'
 complete -c skipplay -n '__fish_seen_subcommand_from eval' -l heuristic -x -a 'adaptive A B C D'
 complete -c skipplay -n '__fish_seen_subcommand_from eval' -l pair
 complete -c skipplay -n '__fish_seen_subcommand_from eval' -l songs
@@ -155,7 +157,7 @@ complete -c skipplay -n '__fish_seen_subcommand_from inspect' -s o
 complete -c skipplay -n '__fish_seen_subcommand_from inspect' -l output
 complete -c skipplay -n '__fish_seen_subcommand_from map' -s h
 complete -c skipplay -n '__fish_seen_subcommand_from map' -l help
-complete -c skipplay -n '__fish_seen_subcommand_from map' -l measure -x -a 'g1c+ g1c g1 g30 g30s ls30 sh ph fp m05 custom'
+complete -c skipplay -n '__fish_seen_subcommand_from map' -l measure -x -a 'auto neural g1c+ g1c g1 g30 g30s ls30 sh ph fp m05 custom'
 complete -c skipplay -n '__fish_seen_subcommand_from map' -s o
 complete -c skipplay -n '__fish_seen_subcommand_from map' -l output
 complete -c skipplay -n '__fish_seen_subcommand_from map' -l rebuild
@@ -164,6 +166,11 @@ complete -c skipplay -n '__fish_seen_subcommand_from browse' -s h
 complete -c skipplay -n '__fish_seen_subcommand_from browse' -l help
 complete -c skipplay -n '__fish_seen_subcommand_from browse' -l json
 complete -c skipplay -n '__fish_seen_subcommand_from browse' -l depth
+complete -c skipplay -n '__fish_seen_subcommand_from model' -s h
+complete -c skipplay -n '__fish_seen_subcommand_from model' -l help
+complete -c skipplay -n '__fish_seen_subcommand_from model' -f -a show
+complete -c skipplay -n '__fish_seen_subcommand_from model' -f -a install
+complete -c skipplay -n '__fish_seen_subcommand_from model' -l from
 complete -c skipplay -n '__fish_seen_subcommand_from backup' -s h
 complete -c skipplay -n '__fish_seen_subcommand_from backup' -l help
 complete -c skipplay -n '__fish_seen_subcommand_from doctor' -s h

@@ -10,6 +10,10 @@ if TYPE_CHECKING:
     from skipplay.analysis.sound import Sound
     from skipplay.arrays import Floats
 
+DECODE_MS = 45  # as `cpu_ms`
+# What the network hears of a track: this many patches of 3 s, evenly spread.
+PATCHES, PATCH_SAMPLES = 7, 130 * 512
+
 
 class Feature(NamedTuple):
     extractor: str  # module:function, from a Sound to a number or an array
@@ -25,6 +29,7 @@ FEATURES = {
     "gravity": Feature("fluctuation:gravity"),
     "bass": Feature("fluctuation:bass"),
     "texture": Feature("texture:texture", dtype="float16", cpu_ms=10),
+    "network": Feature("listening:heard", dtype="float16", cpu_ms=45),
     "g30": Feature("clusters:mixture", cpu_ms=60),
     "g30s": Feature("clusters:merged_kmeans", cpu_ms=20),
     "ls30": Feature("clusters:kmeans", cpu_ms=20),

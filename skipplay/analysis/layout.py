@@ -12,3 +12,7 @@ QUALITIES = ("bass", "pace", "brightness", "loudness")
 TIMBRE_BLOCKS = (19, 210, 105, 105, 78, 48, 96, 16, 36, 21, 105, 105, 35, 21, 21, 20, 30, 30, 55)
 RHYTHM_BLOCKS = (96, 96, 160, 24, 96, 64, 120)
 BLOCKS = TIMBRE_BLOCKS + RHYTHM_BLOCKS
+
+# What is kept of the network: the mean of its hidden layer, that layer's spread, and the mean of its pooled maps.
+HIDDEN = 200
+NETWORK_PARTS = (HIDDEN, HIDDEN, 512)

@@ -2,10 +2,11 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from skipplay.analysis import layout
+from skipplay.analysis import model
 from skipplay.analysis.container import open_audio
 from skipplay.analysis.decode import decode
 from skipplay.analysis.features import extract
@@ -14,9 +15,10 @@ from skipplay.arrays import Floats
 from skipplay.config.settings import CUSTOM, Settings
 from skipplay.errors import SkipplayError
 from skipplay.library import names
+from skipplay.library.embeddings import embedding_of
 from skipplay.similarity import learned
 from skipplay.similarity.distances import Distances, square
-from skipplay.similarity.measures import MEASURES, Measure
+from skipplay.similarity.measures import MEASURES, NEURAL, Measure
 from skipplay.similarity.recipe import Recipe
 
 __all__ = ["MEASURES", "RATE", "SkipplayError", "distances", "features"]
@@ -35,7 +37,7 @@ def features(
 
     A measure is a name, or weights such as `{"g1": 0.7, "sh": 0.3}`.
     """
-    kinds = _measure(measure, 1).kinds
+    kinds = _kinds(_measure(measure, 1))
     if not isinstance(source, np.ndarray):
         with open_audio(os.fspath(source)) as container:
             return extract(decode(container, excerpts=excerpts, excerpt_seconds=excerpt_seconds)[0], kinds)
@@ -49,24 +51,35 @@ def features(
 def distances(
     tracks: Sequence[Features], measure: str | Mapping[str, float] = "g1c", *, artists: Sequence[str] | None = None
 ) -> Floats:
-    """Tracks x tracks. Weights are normalised on these tracks, and g1c+ is fitted to them and their `artists`."""
+    """Tracks x tracks. Weights are normalised on these tracks; g1c+ and neural are fitted to them and `artists`."""
     recipe, ids = _measure(measure, len(tracks)), np.arange(len(tracks))
-    if not tracks or any(kind not in track for track in tracks for kind in recipe.kinds):
+    if not tracks or any(kind not in track for track in tracks for kind in _kinds(recipe)):
         raise SkipplayError(f"give one or more tracks, each from features(..., {measure!r})")
     if artists is not None and len(artists) != len(tracks):
         raise SkipplayError(f"there are {len(tracks)} tracks but {len(artists)} artists; give one for each")
-    tables = {kind: np.array([track[kind] for track in tracks], np.float32) for kind in recipe.kinds}
+    tables = {kind: np.array([track[kind] for track in tracks], np.float32) for kind in _kinds(recipe)}
     base = Recipe(recipe, tables)
     result: Distances = base
     if recipe.learned:
         groups = np.array([names.key(artist) for artist in artists or [""] * len(tracks)])
-        fit = learned.fit(ids, tables["texture"], layout.BLOCKS, groups, len(ids))
-        result = learned.Learned(fit.rows(ids, tables["texture"], groups, base), base, len(tracks))
+        fitted = np.hstack([tables[kind] for kind in embedding_of(recipe).kinds])
+        result = learned.Learned(
+            learned.fit(ids, fitted, groups, len(ids)).rows(ids, fitted, groups, base), base, len(ids)
+        )
     return square(result, ids)
+
+
+def _kinds(measure: Measure) -> list[str]:
+    return [*measure.kinds, *(["network"] if measure.listens else [])]
 
 
 def _measure(measure: str | Mapping[str, float], tracks: int) -> Measure:
     changes = {"measure": measure} if isinstance(measure, str) else {"measure": CUSTOM, "weights": dict(measure)}
-    recipe = Settings().changed(changes).recipe
+    settings = Settings().changed(changes)
+    if settings.without_model:
+        settings = replace(settings, model_trouble=model.trouble())
+    if settings.measure == NEURAL.name and settings.model_trouble:
+        raise SkipplayError(settings.model_trouble)
+    recipe = settings.recipe
     recipe.check_usable(tracks)
     return recipe

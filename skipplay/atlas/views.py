@@ -5,12 +5,14 @@ import numpy as np
 from skipplay.analysis.layout import TIMBRE_BLOCKS
 from skipplay.arrays import Floats, Ints
 from skipplay.library import snapshot as snapshots
+from skipplay.library.embeddings import load_fit
 from skipplay.library.index import Index
-from skipplay.library.manifest import EMBEDDING, FIT
+from skipplay.library.manifest import FIT
 from skipplay.library.snapshot import Snapshot
-from skipplay.library.tables import load_fit, stored_features
+from skipplay.library.tables import stored_features
 from skipplay.similarity.distances import Distances, batches
-from skipplay.similarity.embedding import DIMENSIONS, principal_axes, unit
+from skipplay.similarity.embedding import DIMENSIONS, Projection, principal_axes, unit
+from skipplay.similarity.learned import EXTRAS
 from skipplay.similarity.measures import G1C_PLUS, Measure
 from skipplay.similarity.recipe import Recipe
 
@@ -21,7 +23,7 @@ _SAMPLE = 4000
 
 def own(snapshot: Snapshot, slots: Ints) -> Floats:
     if snapshot.measure.learned:
-        return _reduced(snapshot.tables[EMBEDDING][slots][:, :DIMENSIONS])
+        return _reduced(snapshot.embedding[slots][:, :-EXTRAS])
     return _from_distances(snapshot.distances, slots)
 
 
@@ -35,13 +37,14 @@ def layers(snapshot: Snapshot, index: Index, slots: Ints) -> list[Floats]:
 
 def _aspects(snapshot: Snapshot, index: Index, slots: Ints) -> tuple[Floats, Floats] | None:
     """From whatever has been analysed; with nothing to tell the two apart, the slider does nothing."""
-    richest = snapshot if snapshot.measure.learned else snapshots.load(index, G1C_PLUS, or_best=True)
+    richest = snapshot if snapshot.measure == G1C_PLUS else snapshots.load(index, G1C_PLUS, or_best=True)
     if len(richest) <= slots.max():
         return None
     if not richest.measure.learned:
         timbre, rhythm = (Recipe(Measure(name, {name: 1}), richest.tables) for name in ("g1", "fp"))
         return _from_distances(timbre, slots), _from_distances(rhythm, slots)
     projection, split = load_fit(richest.folder, richest.manifest[FIT]).projection, sum(TIMBRE_BLOCKS)
+    assert isinstance(projection, Projection)
     points = np.empty((2, len(slots), DIMENSIONS), np.float32)
     for rows in batches(np.arange(len(slots)), len(projection.centre)):
         values = projection.standardised(stored_features(index, "texture", slots[rows]))

@@ -9,15 +9,17 @@ from typing import TYPE_CHECKING, BinaryIO
 
 from skipplay.children import Errand
 from skipplay.config import file
-from skipplay.config.settings import LIVE, Settings
+from skipplay.config.settings import AUTO, LIVE, Settings
 from skipplay.drives import Drives, Reach
 from skipplay.errors import SkipplayError
 from skipplay.library import seeds
 from skipplay.library.index import Counts, index_folder, reading
-from skipplay.library.indexer import Pass, Progress
+from skipplay.library.indexer import Pass
+from skipplay.library.progress import Progress
 from skipplay.library.scan import is_audio
 from skipplay.library.track import Track
 from skipplay.radio.plays import NO_SLOT
+from skipplay.similarity.measures import G1C, G1C_PLUS
 from skipplay.stations.old_ids import by_old_id
 from skipplay.stations.store import Store
 from skipplay.text import printable, roughly
@@ -53,9 +55,9 @@ def progress_bar() -> Iterator[Callable[[Progress], None]]:
         def show(now: Progress) -> None:
             bar.update(
                 task,
-                description="scanning" if now.scanning else "analysing",
+                description="scanning" if now.scanning else "listening" if now.unheard else "analysing",
                 total=now.counts.found or None,
-                completed=now.counts.found - now.counts.pending,
+                completed=max(0, now.counts.found - now.counts.pending - now.unheard),
                 left=f"{roughly(now.left_s)} left" if now.left_s else "",
                 refresh=True,
             )
@@ -92,19 +94,25 @@ def open_library(
     from skipplay.stations import handover
 
     folder = index_folder(settings)
+    if settings.model_notice:
+        tell(settings.model_notice)
     with reading(folder) as index:
         counts = index.counts()
         settings.recipe.check_usable(counts.found)
         if not counts.analysed + counts.pending and not may_be_empty:
             raise SkipplayError("the library has no analysed tracks; run skipplay index DIR first")
         loaded = snapshot.load(index, settings.recipe)
-        behind = len(loaded) < len(snapshot.load(index, settings.recipe, or_best=True)) or (
-            not len(loaded) and counts.found
-        )
+        if settings.measure == AUTO and len(loaded) < max(
+            1, snapshot.coverage(index, G1C_PLUS)
+        ):  # nobody waits for the slow stage unasked
+            settings = settings.changed({"measure": G1C_PLUS.name})
+            loaded = snapshot.load(index, settings.recipe)
+        best = max(snapshot.coverage(index, measure) for measure in (G1C_PLUS, G1C))
+        behind = len(loaded) < best or (not len(loaded) and counts.found)
     new = [track for track in tracks if loaded.slot(track.id) == NO_SLOT]
     if behind or new:
         if behind:
-            tell(f"analysing the library for {settings.measure} first")
+            tell(f"analysing the library for {settings.recipe.name} first")
         run_pass(Pass(folder, settings, None, seeds=new, seeds_only=not behind))
     with reading(folder) as index:
         loaded = snapshot.load(index, settings.recipe) if behind or new else loaded

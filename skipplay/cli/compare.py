@@ -40,7 +40,8 @@ def run(arguments: Namespace) -> None:
             client.send(["pause"])
             afterwards.callback(client.send, ["play"])
         print(
-            asyncio.run(_listen(settings, [each.measure for each in both], trials)) or "The test was left unfinished."
+            asyncio.run(_listen(settings, [first.measure.name, second.measure.name], trials))
+            or "The test was left unfinished."
         )
 
 

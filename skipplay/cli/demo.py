@@ -15,6 +15,7 @@ from skipplay.errors import SkipplayError
 from skipplay.library.index import index_folder
 from skipplay.library.indexer import Pass
 from skipplay.protocol import client
+from skipplay.similarity.measures import G1C_PLUS
 
 
 def run(arguments: Namespace) -> None:
@@ -34,7 +35,7 @@ def run(arguments: Namespace) -> None:
             if arguments.no_tui or not attach.has_terminal():
                 _narrate(home)
             else:
-                app = attach.application()
+                app = attach.application(Settings().changed({"measure": G1C_PLUS.name}))
                 app.note = "Press s until a style pleases you, and a to accept it. Watch what comes next."
                 app.run()
         finally:

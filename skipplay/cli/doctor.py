@@ -12,6 +12,7 @@ from functools import partial
 from pathlib import Path
 
 from skipplay import database, places
+from skipplay.analysis import model
 from skipplay.cli.common import reach_from_afar
 from skipplay.config import file
 from skipplay.config.settings import Settings
@@ -59,7 +60,7 @@ def run(_: Namespace) -> None:
         _report("library", lambda: "none yet; run skipplay index DIR" if has_store else "not known without the store")
     ]
     results += [_report("watching", partial(_watches, [root for root in folders if reaches[root] is Reach.THERE]))]
-    results += [_report("libmpv", _libmpv)]
+    results += [_report("model", _model), _report("libmpv", _libmpv)]
     results += [_report("sound", partial(_sound, settings))] if results[-1] else []
     results += [_report("daemon", _daemon)]
     if not all(results):
@@ -80,6 +81,13 @@ def _report(name: str, check: Callable[[], str]) -> bool:
 def _sqlite() -> str:
     database.check_version()
     return sqlite3.sqlite_version
+
+
+def _model() -> str:
+    if model.trouble() == model.NOT_INSTALLED:
+        return f"{model.NOT_INSTALLED}; g1c+ works without it"
+    model.read()
+    return model.weights_file()
 
 
 def _libmpv() -> str:

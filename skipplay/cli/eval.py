@@ -30,6 +30,8 @@ def run(arguments: Namespace) -> None:
     pairs = listeners.related(genres, arguments.pair)
     for settings in measures:
         settings.recipe.check_usable(len(entries))
+        if settings.without_model:
+            tell(settings.without_model)
     results: list[Result] = []
     with collection.workspace(arguments.cache) as folder:
         for settings in measures:
@@ -56,6 +58,7 @@ def table(results: list[Result]) -> str:
                 *(f"{each['mean']:.2f} ({each['median']:g})" if each else "-" for each in runs),
             ]
         )
+    rows.append(["hands off: tracks in the seed's genre", *(f"{result['hands_off']:.1%}" for result in results)])
     rows.append(["distinct artists per hour", *(f"{result['artists_per_hour']:.1f}" for result in results)])
     for key, about in (("accuracy", "with"), ("accuracy_unfiltered", "without")):
         for k in retrieval.NEIGHBOURS:
@@ -75,7 +78,7 @@ def _scores(
     neighbours = retrieval.scores(analysed)
     for heuristic in heuristics:
         skips = listeners.simulate(analysed, heuristic, settings.rules, pairs, songs)
-        yield {"measure": settings.measure, "heuristic": heuristic, **skips, **neighbours}
+        yield {"measure": settings.recipe.name, "heuristic": heuristic, **skips, **neighbours}
 
 
 def _listed(options: list[str] | None) -> list[str]:

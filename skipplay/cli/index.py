@@ -25,12 +25,12 @@ def run(arguments: Namespace) -> None:
     if arguments.folders or not arguments.failed:
         if not library.folders:
             raise SkipplayError("there is no library yet; name your music folder: skipplay index DIR")
-        if library.note:
-            tell(library.note)
+        for note in filter(None, [library.note, settings.model_notice]):
+            tell(note)
         for root, reach in reach_from_afar(library.folders).items():
             if reach is not Reach.THERE:
                 tell((not_there if reach is Reach.GONE else not_answering)([root]))
-        run_pass(Pass(folder, settings, library.folders))
+        run_pass(Pass(folder, settings, library.folders, quick=arguments.quick))
         tell_the_daemon()
     with reading(folder) as index:
         counts, failures = index.counts(), index.failures() if arguments.failed else []

@@ -35,12 +35,12 @@ def run(arguments: Namespace) -> None:
     if action == "forget-missing":
         with reading(folder) as index:
             before = index.size()
-        run_pass(Pass(folder, settings, library.folders, forget_missing=True, seeds_only=True))
+        run_pass(Pass(folder, settings, library.folders, forget_missing=True, seeds_only=True, quick=True))
         with reading(folder) as index:
             print(f"forgot {max(0, before - index.size())} missing tracks; their verdicts and bans stay")
     else:
         if action == "remove":
-            run_pass(Pass(folder, settings, library.folders, only=[path], seeds_only=True))
+            run_pass(Pass(folder, settings, library.folders, only=[path], seeds_only=True, quick=True))
         for root, reach in reach_from_afar(library.folders).items():
             print(printable(root) + _MARKS[reach])
         if library.note or not library.folders:

@@ -36,7 +36,7 @@ def run(arguments: Namespace) -> None:
             )
             for batch in batches(slots, len(snapshot)):
                 member.write(snapshot.distances.rows(batch).take(slots, axis=1).astype("<f4", copy=False).data)
-    print(f"wrote {len(slots)} x {len(slots)} {settings.measure} distances")
+    print(f"wrote {len(slots)} x {len(slots)} {snapshot.measure.name} distances")
 
 
 def _check_size(tracks: int, output: str) -> None:

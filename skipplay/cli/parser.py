@@ -11,7 +11,7 @@ from skipplay.protocol.commands import COMMANDS, parse
 from skipplay.radio.choosers import CHOOSERS
 from skipplay.similarity.measures import MEASURES
 
-VALUES = {"--measure": [*MEASURES, "custom"], "--heuristic": list(CHOOSERS)}
+VALUES = {"--measure": ["auto", *MEASURES, "custom"], "--heuristic": list(CHOOSERS)}
 _SETTINGS = {
     "measure": ("M", ", ".join(VALUES["--measure"])),
     "heuristic": ("H", ", ".join(VALUES["--heuristic"])),
@@ -86,6 +86,7 @@ def build() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]
     add = command("index", "analyse the library now", "measure", json=True)
     add("folders", nargs="*", metavar="DIR", help="add a music folder, and remember it")
     add("--jobs", metavar="N", help="worker processes")
+    add("--quick", action="store_true", help="stop once every track can play, before the slow stage")
     add("--failed", action="store_true", help="list the files that could not be analysed")
     add = command("library", "list or change the music folders")
     add("action", nargs="?", default="list", choices=["list", "add", "remove", "forget-missing"])
@@ -132,6 +133,9 @@ def build() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]
     add("--layer", default="islands", help="for a picture: bass, pace, brightness, loudness or a genre")
     add = command("browse", "show the artists as a tree of labelled groups", json=True)
     add("--depth", type=_positive(int), help="levels to print (default 2, or all in JSON)")
+    add = command("model", "show or install the neural model, which the best measure needs")
+    add("action", nargs="?", default="show", choices=["show", "install"])
+    add("--from", dest="wheel", metavar="FILE", help="a copy of musicnn-0.1.0-py3-none-any.whl, in place of a download")
     command("backup", "copy the stations, history, loves and bans to one file")("file", metavar="FILE")
     command("doctor", "check the installation and say how to mend it")
     add = command("completions", "print a shell's completions")

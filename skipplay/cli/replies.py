@@ -54,7 +54,8 @@ def _status(status: dict[str, Any], *, whole: bool) -> Iterator[str]:
             if coming:
                 yield f"{label}: {name(coming)}  ({coming['reason']})"
         index, left_s = status["index"], status["indexing"]["left_s"]
-        left = f", about {roughly(left_s)} left" if left_s else ""
+        left = f", {unheard} for the neural model to hear" if (unheard := status["indexing"].get("unheard")) else ""
+        left += f", about {roughly(left_s)} left" if left_s else ""
         yield f"library: {index['analysed']} of {index['found']} analysed, {index['failed']} failed{left}"
     if status["notice"]:
         yield status["notice"]

@@ -7,10 +7,12 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any
 
+from skipplay.analysis import model
 from skipplay.cli import attach, replies
 from skipplay.errors import NO_LIBRARY, NOT_RUNNING, SkipplayError
 from skipplay.protocol import client, launch
 from skipplay.protocol.commands import COMMANDS
+from skipplay.similarity.measures import G1C_PLUS
 from skipplay.text import printable
 
 
@@ -23,6 +25,8 @@ def run(arguments: Namespace) -> None:
         reply = begin(words)
         if reply["note"]:
             print(printable(reply["note"]), file=sys.stderr)
+        if reply["status"]["measure"] == G1C_PLUS.name and (why := model.trouble()):
+            print(printable(why), file=sys.stderr)
         print(*replies.lines("start", reply), sep=os.linesep)
     else:
         with_tui(words)

@@ -36,6 +36,7 @@ ACTIONS = {
     "tree": Action("t", "Artist tree"),
     "bans": Action("x", "Bans"),
     "failed": Action("f", "Files that failed"),
+    "model": Action("M", "Get the neural model"),
     "help": Action("question_mark", "Help"),
     "leave": Action("q,ctrl+c", "Leave the music playing"),
     "stop": Action("Q", "Stop and quit"),

@@ -1,14 +1,20 @@
 """Reading config.toml."""
 
+from dataclasses import replace
+
 from skipplay import places
+from skipplay.analysis import model
 from skipplay.config.settings import KEYS, Settings, plain_key
 from skipplay.errors import SkipplayError
 from skipplay.text import read_text
 
 
-def load(path: str | None = None) -> Settings:
+def load() -> Settings:
+    return replace(read(places.config_file()), model_trouble=model.trouble())
+
+
+def read(path: str) -> Settings:
     """The defaults, if there is no file."""
-    path = path or places.config_file()
     try:
         source = read_text(path)
     except FileNotFoundError:

@@ -4,14 +4,16 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, Self
 
+from skipplay.analysis.model import NOT_INSTALLED
 from skipplay.config import values
 from skipplay.config.actions import ACTIONS
 from skipplay.errors import SkipplayError
 from skipplay.radio.choosers import CHOOSERS, LONGEST_GAP, Rules
-from skipplay.similarity.measures import MEASURES, Measure
+from skipplay.similarity.measures import G1C_PLUS, MEASURES, NEURAL, Measure
 from skipplay.text import nearest
 
-CUSTOM = "custom"
+AUTO, CUSTOM = "auto", "custom"
+MEASURE_NAMES = (AUTO, *MEASURES, CUSTOM)
 # What `set` and `start` can change while the music plays.
 LIVE = ("measure", "heuristic", "artist_gap", "album_gap", "variety", "repeat_after", "audio_output")
 
@@ -23,7 +25,7 @@ def _setting(default: object, check: Callable[[object], object], section: str = 
 @dataclass(frozen=True)
 class Settings:
     library: tuple[str, ...] = _setting([], values.folders)
-    measure: str = _setting("g1c+", values.one_of([*MEASURES, CUSTOM]))
+    measure: str = _setting(AUTO, values.one_of(MEASURE_NAMES))
     heuristic: str = _setting("adaptive", values.one_of(CHOOSERS))
     variety: float = _setting(0.5, values.number(0, 1))
     artist_gap: int = _setting(3, values.whole(0, LONGEST_GAP))
@@ -43,6 +45,7 @@ class Settings:
     christmas: str = _setting("december", values.one_of(["december", "always", "never"]), "exclude")
     weights: Mapping[str, float] = _setting({}, values.weights)
     keys: Mapping[str, str] = _setting({}, values.keys(ACTIONS))
+    model_trouble: str | None = NOT_INSTALLED  # no setting, but found out as they are read
 
     def changed(self, changes: Mapping[str, object]) -> Self:
         """Keys are written as in the file: `artist_gap`, `analysis.excerpts`."""
@@ -67,7 +70,22 @@ class Settings:
 
     @property
     def recipe(self) -> Measure:
+        """With no model, g1c+ takes the place of neural."""
+        if self.measure in (AUTO, NEURAL.name):
+            return G1C_PLUS if self.model_trouble else NEURAL
         return Measure(CUSTOM, self.weights) if self.measure == CUSTOM else MEASURES[self.measure]
+
+    @property
+    def without_model(self) -> str | None:
+        """Why g1c+ takes the place of neural, if it does."""
+        return (
+            f"using g1c+: {self.model_trouble}" if self.model_trouble and self.measure in (AUTO, NEURAL.name) else None
+        )
+
+    @property
+    def model_notice(self) -> str | None:
+        """The same, but a listener who has neither installed the model nor asked for it is not nagged."""
+        return None if (self.measure, self.model_trouble) == (AUTO, NOT_INSTALLED) else self.without_model
 
     @property
     def rules(self) -> Rules:
@@ -81,7 +99,7 @@ class Settings:
         )
 
 
-KEYS = {f"{each.metadata['section']}.{each.name}".lstrip("."): each for each in fields(Settings)}
+KEYS = {f"{each.metadata['section']}.{each.name}".lstrip("."): each for each in fields(Settings) if each.metadata}
 
 
 def plain_key(key: str) -> str:

@@ -85,12 +85,12 @@ class Finder:
             return await self.from_index(find)
         except seeds.NoMatch:  # on a first run, the scan may be about to find it
             await self.follow_library()
-            if not indexing.active:
+            if not indexing.busy:
                 raise
         await runtime.until(lambda _: not indexing.progress.scanning, _WORDS_WAIT_S)
         with suppress(seeds.NoMatch):
             return await self.from_index(find)
-        await runtime.until(lambda _: not indexing.active, _WORDS_WAIT_S / 3)
+        await runtime.until(lambda _: not indexing.busy, _WORDS_WAIT_S / 3)
         return await self.from_index(find)
 
     async def locate(self, track: Track) -> Track:

@@ -17,9 +17,11 @@ from skipplay.config.settings import Settings
 from skipplay.daemon.threads import in_thread
 from skipplay.daemon.watching import Watching
 from skipplay.drives import Drives
+from skipplay.library import focus
 from skipplay.library.index import Counts, index_folder
-from skipplay.library.indexer import Pass, Progress
-from skipplay.library.track import Track
+from skipplay.library.indexer import Pass
+from skipplay.library.progress import Progress
+from skipplay.library.track import Track, TrackId
 from skipplay.player.state import Library
 
 _MOST_HINTS = 50
@@ -43,11 +45,29 @@ class Indexing:
         self._away: frozenset[str] = frozenset()
         self._seeds: Sequence[Track] = ()
         self._to_scan: set[str] | None = None  # None: no pass is wanted
+        self._focus: list[TrackId] = []
         self._interrupted = False
         self._process: subprocess.Popen[bytes] | None = None
         self._runner: asyncio.Task[None] | None = None
         self._retry: asyncio.TimerHandle | None = None
         self._watching: Watching | None = None
+
+    @property
+    def busy(self) -> bool:
+        """With the quick stage, and so there may soon be more to play."""
+        return self.active and (not self.progress.unheard or self._to_scan is not None)
+
+    def focus_on(self, tracks: Sequence[Track]) -> None:
+        """The slow stage goes on near these."""
+
+        def write(folder: str, ids: list[TrackId]) -> None:
+            with suppress(OSError):
+                focus.write(folder, ids)
+
+        ids = [track.id for track in tracks if track.id is not None]
+        if self.active and self._settings.recipe.listens and ids != self._focus:
+            self._focus = ids
+            in_thread(partial(write, index_folder(self._settings), ids))
 
     def follow(self, roots: tuple[str, ...], settings: Settings, seeds: Sequence[Track] = ()) -> None:
         """`seeds` still need analysing. The indexer resumes where it stopped, so a change simply restarts it."""
@@ -69,7 +89,7 @@ class Indexing:
             with suppress(sqlite3.Error, OSError):  # its turn will come anyway
                 work.hand_over_seeds()
 
-        if self.active:
+        if self.busy:
             in_thread(partial(hand_over, Pass(index_folder(self._settings), self._settings, None, seeds=[track])))
 
     def scan(self, folders: Sequence[str]) -> None:
@@ -79,11 +99,13 @@ class Indexing:
         if not self.active:
             self.active, self.progress = True, self.progress._replace(scanning=bool(folders))
             self._runner = asyncio.create_task(self._run())
-            self.announce()
+        elif self.progress.unheard:  # the slow stage never holds up anything else
+            self._interrupt()
+        self.announce()
 
     def announce(self) -> None:
         hanging = self._drives.hanging.union(self.progress.hanging)
-        self._report(Library(self.progress.edition, self.active, self._away, hanging))
+        self._report(Library(self.progress.edition, self.busy, self._away, hanging))
 
     def close(self) -> None:
         for running in (self._runner, self._retry):
@@ -122,6 +144,8 @@ class Indexing:
             )
             self._interrupted = False
             status, complaint = await in_thread(partial(self._run_process, work))
+            if self.progress.unheard:  # the quick stage was over
+                only, seeds, self.progress = set(), (), self.progress._replace(unheard=0)
             self.error = f"indexing stopped: {complaint}" if status > 0 else None
             if status < 0 and not self._interrupted:
                 crashes += 1
@@ -129,12 +153,14 @@ class Indexing:
                 self._to_scan, self._seeds = (self._to_scan or set()) | only, [*seeds, *self._seeds]
             elif status < 0:
                 self.error = "the indexer keeps being killed, perhaps for lack of memory; skipplay rescan tries again"
-        if self._retry:
-            self._retry.cancel()
-        if self.progress.arriving or self.progress.hanging:
-            self._retry = self._loop.call_later(_TRY_AGAIN_S, self.scan, self.roots if self.progress.hanging else ())
+        self._try_again_later()
         self.active, self.progress = False, self.progress._replace(scanning=False, left_s=None)
         self.announce()
+
+    def _try_again_later(self) -> None:
+        is_due = self._retry is not None and self._retry.when() > self._loop.time()
+        if (self.progress.arriving or self.progress.hanging) and not is_due:
+            self._retry = self._loop.call_later(_TRY_AGAIN_S, self.scan, self.roots if self.progress.hanging else ())
 
     def _run_process(self, work: Pass) -> tuple[int, str]:
         """On a thread: starting a process closes its copies of mpv's files, and that hangs if their drive does."""
@@ -161,6 +187,10 @@ class Indexing:
 
     def _set_progress(self, progress: Progress) -> None:
         self.progress = progress
+        if progress.unheard and self._to_scan is not None:
+            self._interrupt()
+        elif progress.unheard:
+            self._try_again_later()
         if progress.scanning and self._watching:
             self._watching.scanned_at = time.monotonic()
         self.announce()

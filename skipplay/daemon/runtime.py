@@ -184,6 +184,7 @@ class Runtime:
             self._do(effect)
         if (situation := moves.situation(self.state)) != before:
             self._planner.ask(situation)
+            self.indexing.focus_on(moves.liked_lately(self.state))
         for future, holds in self._waiting.items():
             if not future.done() and holds(self.state):
                 future.set_result(self.state)

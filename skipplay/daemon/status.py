@@ -3,6 +3,7 @@
 import os
 
 from skipplay import drives
+from skipplay.config.settings import AUTO
 from skipplay.daemon.runtime import SLOW_DISK, Runtime
 from skipplay.playback.backend import End
 from skipplay.playback.mpv_backend import NOT_ANSWERING
@@ -11,6 +12,7 @@ from skipplay.player.news import MOST_FAILURES
 from skipplay.player.state import Halt, Halted, State
 from skipplay.protocol.replies import PickJson, Status
 from skipplay.radio.plays import Verdict
+from skipplay.similarity.measures import G1C_PLUS
 from skipplay.stations.pick import Pick
 from skipplay.text import printable, roughly
 
@@ -38,7 +40,7 @@ def status(runtime: Runtime) -> Status:
         "phase": type(state.phase).__name__.lower(),
         "pid": os.getpid(),
         "position_s": round(now.position_s, 2) if now else 0,
-        "measure": settings.measure,
+        "measure": _measure(state),
         "heuristic": settings.heuristic,
         "track": _pick(now.pick) if now else None,
         "play": now.number if now else None,
@@ -60,10 +62,18 @@ def status(runtime: Runtime) -> Status:
             "active": indexing.active or state.library.busy or reloading,
             "scanning": indexing.progress.scanning,
             "left_s": indexing.progress.left_s,
+            "unheard": indexing.progress.unheard,
         },
         "edits": state.edits + state.undos,
         "notice": printable(notice) if notice else None,
     }
+
+
+def _measure(state: State) -> str:
+    """Under auto, g1c+ is in force until the network has heard enough."""
+    settings, plan = state.settings, state.plan
+    stands_in = plan and plan.situation.settings.recipe == settings.recipe and plan.measure == G1C_PLUS.name
+    return G1C_PLUS.name if settings.measure == AUTO and stands_in else settings.recipe.name
 
 
 def _pick(pick: Pick) -> PickJson:
@@ -83,6 +93,7 @@ def _notice(runtime: Runtime) -> str | None:
         _out_of_reach(state),
         runtime.indexing.error,
         _standing_in(state, runtime.indexing.progress.left_s),
+        state.settings.model_notice,
         SILENT if state.settings.audio_output == "null" else None,
     )
     return next(filter(None, notices), None)
@@ -114,7 +125,7 @@ def _astray(state: State) -> str | None:
 
 
 def _standing_in(state: State, left_s: float | None) -> str | None:
-    in_use, wanted = state.plan.measure if state.plan and state.station else None, state.settings.measure
+    in_use, wanted = state.plan.measure if state.plan and state.station else None, _measure(state)
     if in_use in (None, wanted):
         return None
     left = f", about {roughly(left_s)}" if left_s else ""

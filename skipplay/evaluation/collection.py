@@ -15,10 +15,11 @@ from skipplay.errors import SkipplayError
 from skipplay.evaluation.labels import Entry
 from skipplay.library import names, snapshot
 from skipplay.library.index import index_folder, reading
-from skipplay.library.indexer import Pass, Progress
+from skipplay.library.indexer import Pass
+from skipplay.library.progress import Progress
 from skipplay.library.track import Place, Track
 from skipplay.radio.catalog import Catalog
-from skipplay.similarity.distances import square
+from skipplay.similarity.distances import smoothed, square
 
 
 @dataclass(frozen=True)
@@ -29,11 +30,12 @@ class Collection:
     genres: Ints
     artists: Ints  # from the labels; a track with none is its own artist
     left_out: list[str]
+    smooth: Floats | None = None  # where the measure has such a form
 
 
 def defaults_with_analysis_of(settings: Settings) -> Settings:
     """How the listener has tuned the player must not move a score."""
-    kept = ("excerpts", "excerpt_seconds", "jobs", "weights")
+    kept = ("excerpts", "excerpt_seconds", "jobs", "weights", "model_trouble")
     return replace(Settings(), matrix_budget_mib=0, **{name: getattr(settings, name) for name in kept})
 
 
@@ -75,6 +77,13 @@ def analyse(
     loaded, kept, slots, left_out = index_entries(entries, settings, workspace, report)
     genre_names, genres = np.unique([entry.genre for entry in kept], return_inverse=True)
     catalog = replace(loaded.catalog.subset(slots), available=np.ones(len(slots), bool))
+    plain = smoothed(loaded.distances)
     return Collection(
-        square(loaded.distances, slots), catalog, genre_names.tolist(), genres, artist_keys(kept), left_out
+        square(loaded.distances, slots),
+        catalog,
+        genre_names=genre_names.tolist(),
+        genres=genres,
+        artists=artist_keys(kept),
+        left_out=left_out,
+        smooth=None if plain is loaded.distances else square(plain, slots),
     )

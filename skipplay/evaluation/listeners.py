@@ -1,4 +1,4 @@
-"""The thesis's three use cases (§3.4.4) and a noisy listener, run against the player's own radio."""
+"""The thesis's three use cases (§3.4.4), a noisy listener and one who presses nothing, on the player's lookahead."""
 
 import multiprocessing
 import re
@@ -17,12 +17,14 @@ from skipplay.evaluation.collection import Collection
 from skipplay.processes import cores
 from skipplay.radio.choosers import Rules
 from skipplay.radio.filters import Bans, offerable
+from skipplay.radio.lookahead import Lookahead
 from skipplay.radio.plays import Play, Slot, Verdict
 from skipplay.radio.radio import AGAIN, Outlook, Radio
 from skipplay.similarity.distances import Dense
 from skipplay.text import folded
 
 LISTENERS = ("UC-1", "UC-2", "UC-3", "noisy")
+HANDS_OFF = "hands off"
 _RELATED = (("rock", "metal"), ("disco", "pop"), ("blues", "jazz"), ("hiphop", "reggae"))
 _SKIPS_A_RIGHT_ONE, _LETS_A_WRONG_ONE_PLAY = 0.15, 0.1
 _MOST_SEEDS = 1000
@@ -36,7 +38,7 @@ class Run(NamedTuple):
 
 
 class Outcome(NamedTuple):
-    skips: list[int]  # before each accepted track after the seed
+    skips: list[int]  # the wrong tracks before each accepted one after the seed
     artists: int
 
 
@@ -77,6 +79,7 @@ def simulate(
     turns = [(names.index(a), names.index(b)) for pair in pairs for a, b in (pair, pair[::-1]) if {a, b} <= set(names)]
     runs = [Run(listener, seed) for listener in LISTENERS if listener != "UC-3" for seed in seeds]
     runs += [Run("UC-3", seed, then) for first, then in turns for seed in seeds if genres[seed] == first]
+    runs += [Run(HANDS_OFF, seed) for seed in seeds]
     outcomes = _all(_Session(collection, heuristic, rules, songs), runs)
     skips = {}
     for listener in LISTENERS:
@@ -90,7 +93,9 @@ def simulate(
                 "by_position": by_position,
             }
     artists = np.mean([outcome.artists for run, outcome in zip(runs, outcomes, strict=True) if run.listener == "UC-1"])
-    return {"skips": skips, "artists_per_hour": round(float(artists), 2)}
+    strays = [outcome.skips for run, outcome in zip(runs, outcomes, strict=True) if run.listener == HANDS_OFF]
+    hands_off = round(1 - float(np.mean(strays)), 4)
+    return {"skips": skips, "artists_per_hour": round(float(artists), 2), "hands_off": hands_off}
 
 
 @dataclass(frozen=True)
@@ -102,26 +107,30 @@ class _Session:
 
     def __call__(self, run: Run) -> Outcome:
         collection = self.collection
-        chance, whim = np.random.default_rng([LISTENERS.index(run.listener), run.seed]).spawn(2)
+        whim = np.random.default_rng([(*LISTENERS, HANDS_OFF).index(run.listener), run.seed])
         # The chooser has the files' own tags. Only the filter gets the labelled artists.
-        radio = Radio.new(Dense(collection.distances), collection.catalog, self.heuristic)
+        radio = Radio.new(Dense(collection.distances, collection.smooth), collection.catalog, self.heuristic)
         radio = replace(radio, catalog=replace(collection.catalog, artists=collection.artists[None]))
         allowed = offerable(radio.catalog, self.rules, Bans(), christmas=True)
         outlook = Outlook(self.rules, allowed, np.zeros(len(allowed), np.float32), 0)
-        wanted = self._wanted(run, whim)
-        accepted, skips, play = [run.seed], [0] * (self.songs - 1), Play(Slot(run.seed), Verdict.ACCEPTED, seed=True)
+        lookahead, wanted = Lookahead(radio, int(whim.integers(2**32))), self._wanted(run, whim)
+        accepted, skips = [run.seed], [0] * (self.songs - 1)
+        play = Play(Slot(run.seed), Verdict.ACCEPTED, seed=True, idle=1)
         while len(accepted) < self.songs:
-            radio = radio.after([play])
-            choice = radio.next(outlook, chance)
+            lookahead.tell(play)
+            choice = lookahead.choose(lookahead.present, outlook)
             if choice is None or choice.note == AGAIN:
                 break
-            right = likes = bool(wanted[len(accepted)][choice.track])
+            right = plays_on = bool(wanted[len(accepted)][choice.track])
             if run.listener == "noisy":
-                likes = whim.random() >= _SKIPS_A_RIGHT_ONE if right else whim.random() < _LETS_A_WRONG_ONE_PLAY
+                plays_on = whim.random() >= _SKIPS_A_RIGHT_ONE if right else whim.random() < _LETS_A_WRONG_ONE_PLAY
             skips[len(accepted) - 1] += not right
-            if right and likes:
+            if run.listener == HANDS_OFF or (right and plays_on):
                 accepted.append(choice.track)
-            play = Play(choice.track, Verdict.ACCEPTED if likes else Verdict.SKIPPED)
+            if run.listener == HANDS_OFF or plays_on:  # to its end, for nobody presses `accept`
+                play = Play(choice.track, Verdict.ACCEPTED, idle=play.idle + 1)
+            else:
+                play = Play(choice.track, Verdict.SKIPPED)
         return Outcome(skips, len(set(collection.artists[accepted].tolist())))
 
     def _wanted(self, run: Run, whim: np.random.Generator) -> list[Mask]:

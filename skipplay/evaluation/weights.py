@@ -12,7 +12,7 @@ from skipplay.config.settings import CUSTOM, Settings
 from skipplay.errors import SkipplayError
 from skipplay.evaluation.collection import artist_keys, index_entries
 from skipplay.evaluation.labels import Entry
-from skipplay.library.indexer import Progress
+from skipplay.library.progress import Progress
 from skipplay.similarity.distances import square
 from skipplay.similarity.measures import Measure
 from skipplay.similarity.recipe import Recipe

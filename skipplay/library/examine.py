@@ -11,14 +11,14 @@ from av.container import InputContainer
 from skipplay.analysis import identity
 from skipplay.analysis.container import open_audio
 from skipplay.analysis.decode import decode
-from skipplay.analysis.features import extract
+from skipplay.analysis.features import PATCH_SAMPLES, PATCHES, extract
 from skipplay.analysis.formats import Unusable
 from skipplay.analysis.former_identity import former_digest
-from skipplay.analysis.sound import Sound
+from skipplay.analysis.sound import RATE, Sound
 from skipplay.library import arrival, names, scan
 from skipplay.library.ledger import A_DAY_S, Analysed, Arriving, Failed, Job, Result
 from skipplay.library.tags import read_tags
-from skipplay.library.track import TrackId
+from skipplay.library.track import Tags, TrackId
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Examiner:
             may_grow = not job.is_seed and job.track is None and arrival.changed_lately(job.place.path)
             if may_grow and arrival.is_open_for_writing(job.place.path):
                 return Arriving()
-            result = self._examine(job, may_grow)
+            result = _listen(job) if job.slow else self._examine(job, may_grow)
             if not job.stamp.startswith(scan.stamp(os.stat(job.place.path))):
                 return Arriving()
         except Unusable as error:
@@ -74,6 +74,16 @@ class Examiner:
             return track, None
         former_id = TrackId(identity.track_id(former_digest(container, path), start_s, end_s))
         return (former_id, None) if _holds(self.known, former_id) else (track, former_id)
+
+
+def _listen(job: Job) -> Analysed:
+    assert job.track is not None
+    path, start_s, end_s = job.place
+    with open_audio(path) as container:
+        sound, _ = decode(
+            container, excerpts=PATCHES, excerpt_seconds=PATCH_SAMPLES / RATE, start_s=start_s, end_s=end_s
+        )
+    return Analysed(job.track, Tags(), features={"network": _feature(sound, "network")})
 
 
 def _holds(ordered: Sequence[int], track: int) -> bool:

@@ -1,4 +1,4 @@
-"""One pass of the indexer: scan, analyse what is new, publish. It can be killed at any moment."""
+"""One pass of the indexer: scan, analyse what is new, publish; then the slow stage. It can be killed at any moment."""
 
 import os
 import sqlite3
@@ -7,16 +7,20 @@ from array import array
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from skipplay import database, drives, places
-from skipplay.analysis.features import FEATURES
+from skipplay.analysis import model
+from skipplay.analysis.features import DECODE_MS, FEATURES
 from skipplay.config.settings import Settings
 from skipplay.errors import SkipplayError
 from skipplay.library import manifest, scan, scanner
 from skipplay.library.exclusions import Exclusions
 from skipplay.library.index import Counts, Index, consult, damage_mark
 from skipplay.library.ledger import Ledger, writing
+from skipplay.library.manifest import REFIT_AFTER, REFIT_DURING
+from skipplay.library.progress import Progress, edition_of, progress_of
 from skipplay.library.schema import PENDING
 from skipplay.library.track import Track
 from skipplay.processes import Lock, cores
@@ -28,26 +32,7 @@ if TYPE_CHECKING:
 _TICK_S = 0.2
 _SCAN_SLICE_S = 0.02
 _MOST_WORKERS = 8  # more would only queue at the disk
-_DECODE_MS = 45
-# A refit is rare: each doubling during a long pass, and after a pass that grew the library by a fifth.
-_REFIT_DURING, _REFIT_AFTER = 2.0, 1.2
-
-
-class Progress(NamedTuple):
-    counts: Counts
-    edition: str  # changes whenever the player has something new to read
-    scanning: bool = False
-    left_s: float | None = None
-    arriving: int = 0  # files that are still being written
-    hanging: Sequence[str] = ()  # drives that the scan had to leave out
-
-
-def progress_of(index: Index, *, scanning: bool = False) -> Progress:
-    entries = manifest.listed(index)
-    edition = " ".join(
-        f"{entries[name].file}:{entries[name].rows}" for name in ("catalog", "matrix") if name in entries
-    )
-    return Progress(index.counts(), edition, scanning, arriving=index.arriving())
+_WANTED_S = 1  # how long a request for the lock stands
 
 
 @dataclass(frozen=True)
@@ -62,6 +47,7 @@ class Pass:
     # For an evaluation: always fit at the end, and learn nothing from paths, which may name the genre.
     blind: bool = False
     in_background: bool = False  # another pass will follow, so what is not ready can be left to it
+    quick: bool = False  # leave out the slow stage
 
     def run(self, report: Callable[[Progress], None] = lambda _: None) -> Counts:
         """If another indexer is at work, this reports its progress and then does whatever it left."""
@@ -70,30 +56,70 @@ class Pass:
             if not lock.acquire() and self.seeds:
                 self.hand_over_seeds()
             while not lock.acquire():
+                Path(places.private_file(self.folder + ".wanted")).touch()
                 progress = consult(self.folder, progress_of)
                 report(progress)
                 if self.seeds and self.seeds_only and consult(self.folder, _seeds_are_published):
                     return progress.counts
                 time.sleep(_TICK_S)
-            try:
-                if not os.path.exists(damage_mark(self.folder)):
-                    return self._locked(report)
-            except sqlite3.DatabaseError as error:
-                if not database.is_damage(error):
-                    raise
-            for file in os.listdir(self.folder):
-                os.remove(os.path.join(self.folder, file))
-            return self._locked(report)
+            Path(self.folder + ".wanted").unlink(missing_ok=True)
+            progress = self._quick_stage(report)
+            while self.settings.recipe.listens and not self.quick and not self._slow_stage(progress, report):
+                lock.release()
+                while self._is_wanted() or not lock.acquire():
+                    time.sleep(_TICK_S)
+                progress = consult(self.folder, progress_of)._replace(hanging=progress.hanging)
+            return progress.counts
+
+    @property
+    def jobs(self) -> int:
+        return self.settings.jobs or min(cores(), _MOST_WORKERS)
 
     def hand_over_seeds(self) -> None:
         """To the indexer that is at work, which takes them next."""
         with self._ledger():
             pass
 
-    def _locked(self, report: Callable[[Progress], None]) -> Counts:
+    def _quick_stage(self, report: Callable[[Progress], None]) -> Progress:
+        try:
+            if not os.path.exists(damage_mark(self.folder)):
+                return self._locked(report)
+        except sqlite3.DatabaseError as error:
+            if not database.is_damage(error):
+                raise
+        for file in os.listdir(self.folder):
+            os.remove(os.path.join(self.folder, file))
+        return self._locked(report)
+
+    def _locked(self, report: Callable[[Progress], None]) -> Progress:
         with self._ledger() as ledger, closing(_Work(self, ledger, report)) as work:
-            work.run()
-            return ledger.counts()
+            return work.run()
+
+    def _slow_stage(self, progress: Progress, report: Callable[[Progress], None]) -> bool:
+        """It may take hours, so it gives way to any other pass, and then returns False."""
+        with writing(self.folder, Exclusions()) as ledger:
+            catalog = manifest.listed(ledger).get(manifest.CATALOG)
+            if catalog is None or ledger.meta("heard_all_of") == catalog.file or model.trouble():
+                return True
+            if self.seeds_only and manifest.NEURAL not in manifest.listed(ledger):  # a few seeds make no fit
+                return True
+            from skipplay.library.slow_stage import SlowStage
+
+            unheard = ledger.unheard(seeds_only=self.seeds_only)
+            stage = SlowStage(ledger, unheard, self.jobs, publishes_early=not self.blind)
+            if not stage.run(progress, report, self._is_wanted):
+                return False
+            if not self.seeds_only:
+                ledger.set_meta("heard_all_of", catalog.file)
+            ledger.db.commit()
+            report(progress._replace(edition=edition_of(ledger)))
+            return True
+
+    def _is_wanted(self) -> bool:
+        try:
+            return abs(time.time() - os.path.getmtime(self.folder + ".wanted")) < _WANTED_S
+        except FileNotFoundError:
+            return False
 
     @contextmanager
     def _ledger(self) -> Iterator[Ledger]:
@@ -117,14 +143,15 @@ class _Work:
         self._kinds = plan.settings.recipe.kinds
         if manifest.EMBEDDING in manifest.listed(ledger):  # so that the default can stand in, and stays one key away
             self._kinds = list(dict.fromkeys([*self._kinds, *G1C_PLUS.kinds]))
-        self._jobs = plan.settings.jobs or min(cores(), _MOST_WORKERS)
+        self._jobs = plan.jobs
         self._workers: Workers | None = None
         self._began = self._publish_at = self._report_at = time.monotonic()
         self._done = self._published = 0
         self._hanging: list[str] = []
 
-    def run(self) -> None:
+    def run(self) -> Progress:
         ledger = self._ledger
+        ledger.drop_outdated("network")
         ledger.prepare(self._kinds)
         ledger.db.commit()
         with closing(self._scan()) as steps:
@@ -146,10 +173,12 @@ class _Work:
         if ledger.meta("changed") or (stale and ledger.size()):
             ledger.set_meta("budget", budget)
             # So the result of a first pass does not depend on the order that it took.
-            mostly_new = self._plan.blind or self._done > ledger.size() * (_REFIT_AFTER - 1)
-            self._publish(1 if mostly_new else _REFIT_AFTER, budget)
+            mostly_new = self._plan.blind or self._done > ledger.size() * (REFIT_AFTER - 1)
+            self._publish(1 if mostly_new else REFIT_AFTER, budget)
         ledger.db.commit()
-        self._report(progress_of(ledger)._replace(hanging=self._hanging))
+        progress = progress_of(ledger)._replace(hanging=self._hanging)
+        self._report(progress)
+        return progress
 
     def close(self) -> None:
         if self._workers:
@@ -230,7 +259,7 @@ class _Work:
         now = time.monotonic()
         due = now >= self._publish_at or self._done >= 2 * self._published + 8
         if self._done > self._published and due and not self._plan.blind:
-            self._publish(_REFIT_DURING, None)
+            self._publish(REFIT_DURING, None)
             self._published = self._done
             self._report_at, cost = 0, time.monotonic() - now
             self._publish_at = now + min(max(1, 60 * cost, (now - self._began) / 4), max(20, 20 * cost))
@@ -240,7 +269,7 @@ class _Work:
             if self._done >= 4 * self._jobs:
                 each_s = (now - self._began) / self._done
             else:
-                each_s = (_DECODE_MS + sum(FEATURES[kind].cpu_ms for kind in self._kinds)) / 1000 / self._jobs
+                each_s = (DECODE_MS + sum(FEATURES[kind].cpu_ms for kind in self._kinds)) / 1000 / self._jobs
             self._report(progress._replace(left_s=round(progress.counts.pending * each_s, 1), hanging=self._hanging))
             self._report_at = now + max(2 * _TICK_S, 100 * (time.monotonic() - now))
 
@@ -248,4 +277,5 @@ class _Work:
         from skipplay.library.publish import Publisher
 
         self._ledger.db.commit()
-        Publisher(self._ledger, self._kinds).publish(refit_at=refit_at, matrix_bytes=matrix_bytes)
+        publisher = Publisher(self._ledger, self._kinds, listens=self._plan.settings.recipe.listens)
+        publisher.publish(refit_at=refit_at, matrix_bytes=matrix_bytes)

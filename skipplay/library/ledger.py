@@ -30,6 +30,7 @@ class Job(NamedTuple):
     cue_tags: Tags
     is_seed: bool
     track: TrackId | None = None  # if the file has been read before, and is unchanged
+    slow: bool = False  # only the network is to hear it
 
 
 class Failed(NamedTuple):
@@ -122,17 +123,11 @@ class Ledger(Index):
         self.db.execute(f"UPDATE files SET state = {PENDING} WHERE {in_states} AND ({due})", [time.time()])
         if self.db.execute("DELETE FROM gaps WHERE retry_at <= ?", [time.time()]).rowcount:
             self._settle(kinds, f"state = {LACKING}")
+            self.set_meta("heard_all_of", None)
         wanted = {kind: FEATURES[kind].version for kind in kinds}
         if self.meta("kinds") != wanted:
-            for kind, version in wanted.items():
-                # A kind is all of one version, so one row tells.
-                if self.db.execute("SELECT version FROM features WHERE kind = ?", [kind]).fetchone() not in (
-                    None,
-                    (version,),
-                ):
-                    self.db.execute("DELETE FROM features WHERE kind = ?", [kind])
-                    self.db.execute("DELETE FROM gaps WHERE kind = ?", [kind])
-                    self.set_meta("manifest", None)
+            for kind in kinds:
+                self.drop_outdated(kind)
             # What crashed or hung may have done so on a feature that is no longer wanted.
             self.db.execute(f"UPDATE files SET state = {PENDING} WHERE state = {FAILED} AND retry_at NOT NULL")
             self._settle(kinds, f"state != {FAILED} AND read_stamp = stamp")
@@ -150,6 +145,41 @@ class Ledger(Index):
                 self.db.execute("UPDATE files SET excluded = ? WHERE id = ? AND excluded != ?", [out, file, out])
             self.set_meta("exclusions", self._exclusions.signature)
             self.set_meta("changed", True)
+
+    def drop_outdated(self, kind: str) -> None:
+        """A kind is all of one version, so one row tells."""
+        stored = self.db.execute("SELECT version FROM features WHERE kind = ?", [kind]).fetchone()
+        if stored not in (None, (FEATURES[kind].version,)):
+            for table in ("features", "gaps"):
+                self.db.execute(f"DELETE FROM {table} WHERE kind = ?", [kind])
+            self.set_meta("manifest", None)
+
+    def unheard(self, *, seeds_only: bool) -> dict[int, int]:
+        """The slot and a file of each track that the network has yet to hear, in the files' random order."""
+        lacks = "NOT EXISTS (SELECT 1 FROM {} WHERE kind = 'network' AND track = tracks.id)"
+        rows = self.db.execute(
+            f"""SELECT slot, files.id FROM files CROSS JOIN tracks ON tracks.id = track
+                WHERE away = 0 AND excluded = 0 AND loose IN (1, ?) AND state = {ANALYSED}
+                AND {lacks.format("features")} AND {lacks.format("gaps")} ORDER BY loose DESC, turn""",
+            [seeds_only],
+        )
+        return dict(rows.fetchall())
+
+    def slow_job(self, file: int) -> Job:
+        path, name, start_s, end_s, stamp, track = self.db.execute(
+            """SELECT path, name, start_s, end_s, stamp, track FROM files JOIN folders ON folders.id = folder
+               WHERE files.id = ?""",
+            [file],
+        ).fetchone()
+        return Job(file, Place(relative_path(path, name), start_s, end_s), "", stamp, Tags(), False, track, slow=True)
+
+    def record_heard(self, job: Job, result: Result) -> None:
+        """A failure here costs the track nothing but its own row."""
+        assert job.track is not None
+        if isinstance(result, Analysed):
+            self._record_track(result)
+        else:
+            self._record_gap("network", job.track, result if isinstance(result, Failed) else Failed("it changed", 0))
 
     def known_tracks(self) -> list[TrackId]:
         """In order."""

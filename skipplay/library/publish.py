@@ -10,14 +10,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from skipplay.analysis.layout import BLOCKS
 from skipplay.arrays import Floats, Ints
 from skipplay.library import manifest as manifests
+from skipplay.library.embeddings import OF_NETWORK, OF_TEXTURE, Embedding, load_fit, save_fit
 from skipplay.library.index import PLAYABLE
 from skipplay.library.ledger import Ledger
-from skipplay.library.manifest import CATALOG, EMBEDDING, FIT, MATRIX, Entry, new_file
+from skipplay.library.manifest import CATALOG, MATRIX, NEURAL, NEURAL_FIT, Entry, new_file
 from skipplay.library.schema import PENDING
-from skipplay.library.tables import RECORD, FileTable, append, load_fit, save_fit, stored_features
+from skipplay.library.tables import RECORD, FileTable, append, stored_features
 from skipplay.similarity import learned, matrix
 from skipplay.similarity.measures import G1C
 from skipplay.similarity.recipe import Recipe
@@ -25,11 +25,12 @@ from skipplay.similarity.recipe import Recipe
 _BATCH = 1000
 _FIT_SAMPLE = 4000
 _LARGEST_GROUP = 16
+_HEARD_ENOUGH = 200  # with fewer, the guesses for the others are worse than g1c+
 
 
 class Publisher:
-    def __init__(self, ledger: Ledger, kinds: Sequence[str]) -> None:
-        self._ledger, self._folder, self._kinds = ledger, ledger.folder, kinds
+    def __init__(self, ledger: Ledger, kinds: Sequence[str], *, listens: bool) -> None:
+        self._ledger, self._folder, self._kinds, self._listens = ledger, ledger.folder, kinds, listens
         self._manifest = manifests.intact(ledger)
 
     def publish(self, *, refit_at: float, matrix_bytes: float | None = None) -> None:
@@ -40,12 +41,49 @@ class Publisher:
                 if kind != "texture":
                     self._extend(kind, len(records))
             if "texture" in self._kinds:
-                self._embed(records, refit_at)
+                self._embed(OF_TEXTURE, records, refit_at)
+            if self._listens and {NEURAL, NEURAL_FIT} <= set(self._manifest):  # its fit is the slow stage's business
+                self._embed(OF_NETWORK, records, math.inf)
             self._manifest[CATALOG] = append(self._folder, CATALOG, None, [records])
             if matrix_bytes is not None and set(G1C.weights) <= set(self._kinds):
                 self._commit(finished=False)  # the tracks can play while their matrix is computed
                 self._grow_matrix(matrix_bytes)
         self._commit(finished=matrix_bytes is not None)
+
+    def publish_heard(self, *, refit_at: float, finished: bool) -> None:
+        """Give the tracks that the network has heard since the last time their own rows, in place of guessed ones."""
+        ledger, catalog = self._ledger, self._manifest.get(CATALOG)
+        (latest,) = ledger.db.execute("SELECT max(rowid) FROM features").fetchone()
+        heard = self._heard_after(0)
+        if catalog is None or len(heard) < (1 if finished else _HEARD_ENOUGH):
+            return
+        records = np.fromfile(os.path.join(self._folder, catalog.file), RECORD, catalog.rows)
+        through, heard_at_fit = ledger.meta("heard") or (0, 0)
+        if NEURAL_FIT not in self._manifest or len(heard) > heard_at_fit * refit_at:
+            self._manifest.pop(NEURAL, None)
+        if NEURAL in self._manifest:
+            self._renew(self._heard_after(through), records)
+        else:
+            heard_at_fit = len(heard)
+        self._embed(OF_NETWORK, records, math.inf)
+        ledger.set_meta("heard", [latest, heard_at_fit])
+        self._commit(finished=not ledger.meta("changed"))
+
+    def _heard_after(self, rowid: int) -> Ints:
+        query = "SELECT slot FROM features JOIN tracks ON id = track WHERE kind = 'network' AND features.rowid > ?"
+        return np.fromiter((slot for (slot,) in self._ledger.db.execute(query, [rowid])), int)
+
+    def _renew(self, slots: Ints, records: NDArray[Any]) -> None:
+        entry, g1c = self._manifest[NEURAL], self._g1c()
+        slots = slots[slots < entry.rows]
+        if g1c and len(slots):
+            table, fit = (
+                FileTable(self._folder, entry, entry.rows)[:],
+                load_fit(self._folder, self._manifest[NEURAL_FIT]),
+            )
+            for ids in np.split(slots, range(_BATCH, len(slots), _BATCH)):
+                table[ids] = fit.rows(ids, OF_NETWORK.features(self._ledger, ids), records["keys"]["group"][ids], g1c)
+            self._manifest[NEURAL] = append(self._folder, NEURAL, None, [table])._replace(holes=entry.holes)
 
     def _commit(self, *, finished: bool) -> None:
         self._ledger.set_meta("manifest", self._manifest)
@@ -110,30 +148,33 @@ class Publisher:
         size = min(self._manifest[name].rows for name in G1C.weights)
         return Recipe(G1C, {name: FileTable(self._folder, self._manifest[name], size) for name in G1C.weights})
 
-    def _embed(self, records: NDArray[Any], refit_at: float) -> None:
+    def _embed(self, embedding: Embedding, records: NDArray[Any], refit_at: float) -> None:
         g1c = self._g1c()
         if g1c is None:
             return
-        start, stop, holes = self._ready("texture", EMBEDDING, len(records))
-        stop, groups = min(stop, len(g1c)), records["keys"]["group"]
-        fitted = self._manifest.get(FIT)
+        start, stop, holes = self._ready("texture", embedding.table, len(records))
+        stop, groups = min(stop, len(g1c), len(records)), records["keys"]["group"]
+        fitted = self._manifest.get(embedding.fit)
         if not start or not fitted or stop > fitted.rows * refit_at:
-            self._manifest.pop(EMBEDDING, None)
-            start, _, holes = self._ready("texture", EMBEDDING, len(records))
-            sample = _sample(records, np.setdiff1d(np.arange(stop), holes))
+            self._manifest.pop(embedding.table, None)
+            start, _, holes = self._ready("texture", embedding.table, len(records))
+            usable = np.setdiff1d(np.arange(stop), holes)
+            if embedding is OF_NETWORK:
+                heard = np.isin(usable, self._heard_after(0))
+                sample = _sample(records, usable[heard])
+                sample = np.append(sample, _sample(records, usable[~heard]))[:_FIT_SAMPLE] if len(sample) else sample
+            else:
+                sample = _sample(records, usable)
             if not len(sample):
                 return
-            fit = learned.fit(sample, stored_features(self._ledger, "texture", sample), BLOCKS, groups[sample], stop)
-            self._manifest[FIT] = save_fit(self._folder, fit, stop)
+            fit = learned.fit(sample, embedding.features(self._ledger, sample), groups[sample], stop)
+            self._manifest[embedding.fit] = save_fit(self._folder, embedding.fit, fit, stop)
         elif start < stop:
             fit = load_fit(self._folder, fitted)
         else:
             return
-        rows = (
-            fit.rows(ids, stored_features(self._ledger, "texture", ids), groups[ids], g1c)
-            for ids in _batches(start, stop)
-        )
-        self._append(EMBEDDING, rows, [hole for hole in holes if hole < stop])
+        rows = (fit.rows(ids, embedding.features(self._ledger, ids), groups[ids], g1c) for ids in _batches(start, stop))
+        self._append(embedding.table, rows, [hole for hole in holes if hole < stop])
 
     def _grow_matrix(self, budget_bytes: float) -> None:
         g1c, entry = self._g1c(), self._manifest.pop(MATRIX, None)

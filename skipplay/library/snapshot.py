@@ -10,8 +10,9 @@ import numpy as np
 from skipplay.analysis.layout import QUALITIES
 from skipplay.arrays import Floats, Ints
 from skipplay.library import manifest as manifests
+from skipplay.library.embeddings import embedding_of
 from skipplay.library.index import DamagedIndex, Index, Reader, index_file
-from skipplay.library.manifest import CATALOG, EMBEDDING, FIT, MATRIX, Manifest
+from skipplay.library.manifest import CATALOG, MATRIX, Manifest
 from skipplay.library.tables import RECORD, FileTable
 from skipplay.library.track import Track, TrackId
 from skipplay.radio.catalog import Catalog
@@ -36,13 +37,18 @@ def load(index: Index, measure: Measure, *, or_best: bool = False) -> "Snapshot"
             continue
 
 
+def coverage(index: Index, measure: Measure) -> int:
+    """How many tracks a snapshot would have."""
+    return _coverage(manifests.intact(index), measure)
+
+
 def _tables(measure: Measure) -> list[str]:
-    return [EMBEDDING if kind == "texture" else kind for kind in measure.kinds]
+    return [embedding_of(measure).table if kind == "texture" else kind for kind in measure.kinds]
 
 
 def _coverage(manifest: Manifest, measure: Measure) -> int:
     needed = [CATALOG, *_tables(measure)]
-    if not all(name in manifest for name in (*needed, *([FIT] if measure.learned else []))):
+    if not all(name in manifest for name in (*needed, *([embedding_of(measure).fit] if measure.learned else []))):
         return 0
     return min(manifest[name].rows for name in needed)
 
@@ -90,6 +96,11 @@ class Snapshot:
         slots = self._by_id[self._sorted_ids.searchsorted(wanted).clip(max=len(self) - 1)]
         return np.where((self.ids[slots] == wanted) & self._analysed[slots], slots, NO_SLOT)
 
+    @property
+    def embedding(self) -> Floats:
+        """Of a learned measure: tracks x (the point, then its extras)."""
+        return self.tables[embedding_of(self.measure).table][:]
+
     def is_damaged(self) -> bool:
         """Whether the cache has been deleted, or a file cut short, since it was opened."""
         cut_short = any(table.size() < self.manifest[name].size for name, table in self.tables.items())
@@ -119,4 +130,6 @@ class Snapshot:
             base = Precomputed(FileTable(self.folder, entry, len(self), row_bytes=4 * math.isqrt(entry.size // 4)))
         else:
             base = Recipe(self.measure, self.tables, np.flatnonzero(self._analysed))
-        return Learned(self.tables[EMBEDDING][:], base, self.manifest[FIT].rows) if self.measure.learned else base
+        if not self.measure.learned:
+            return base
+        return Learned(self.embedding, base, self.manifest[embedding_of(self.measure).fit].rows)

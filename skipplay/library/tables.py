@@ -1,4 +1,4 @@
-"""Arrays to and from disk: flat files of one row a track, stored features, and the fit."""
+"""Arrays to and from disk: flat files of one row a track, and stored features."""
 
 import os
 from collections.abc import Iterable
@@ -11,10 +11,8 @@ from numpy.typing import NDArray
 from skipplay.analysis.features import FEATURES
 from skipplay.arrays import Floats, Ints
 from skipplay.library.index import DamagedIndex, Index
-from skipplay.library.manifest import FIT, Entry, new_file
+from skipplay.library.manifest import Entry, new_file
 from skipplay.library.names import KEYS_FIELDS
-from skipplay.similarity import learned
-from skipplay.similarity.embedding import Projection
 
 RECORD = np.dtype([("id", "<i8"), ("file", "<i8"), ("seconds", "<f4"), ("available", "?"), ("keys", KEYS_FIELDS)])
 _NARROW = 128
@@ -81,19 +79,3 @@ def stored_features(index: Index, kind: str, slots: Ints) -> Floats:
     )
     data = b"".join([blob or bytes(length) for (blob,) in rows])
     return np.frombuffer(data, FEATURES[kind].dtype).reshape(len(slots), -1).astype(np.float32)
-
-
-def save_fit(folder: str, fit: learned.Fit, tracks: int) -> Entry:
-    file = new_file(FIT)
-    with open(os.open(os.path.join(folder, file), os.O_WRONLY | os.O_CREAT, 0o600), "wb") as out:
-        np.savez(out, *fit.projection, *fit[1:])
-        out.flush()
-        os.fsync(out.fileno())
-    return Entry.of(folder, file, tracks)
-
-
-def load_fit(folder: str, entry: Entry) -> learned.Fit:
-    with np.load(os.path.join(folder, entry.file)) as stored:
-        arrays = list(stored.values())
-    split = len(Projection._fields)
-    return learned.Fit(Projection(*arrays[:split]), *arrays[split:])

@@ -36,6 +36,12 @@ def valid_plan(state: State) -> Plan | None:
     return state.plan if state.plan and state.plan.situation == situation(state) else None
 
 
+def liked_lately(state: State) -> list[Track]:
+    """What the station is about just now."""
+    liked = [ending.track for ending in state.endings if ending.verdict and ending.verdict.liked][-3:]
+    return liked or ([state.now.track] if state.now else [])
+
+
 def is_waiting(state: State) -> bool:
     """For the library to offer a track."""
     return isinstance(state.phase, Choosing) and valid_plan(state) is not None

@@ -55,6 +55,7 @@ class IndexingJson(TypedDict):
     active: bool
     scanning: bool
     left_s: float | None
+    unheard: int
 
 
 class Status(TypedDict):

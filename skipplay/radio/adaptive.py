@@ -1,180 +1,123 @@
-"""The chooser `adaptive`: every verdict votes, and a surprising run of skips is read as a change of mood.
+"""The chooser `adaptive`: liking is a Gaussian process over the tracks, and each verdict is a noisy look at it.
 
-Distances are turned into closeness, in standard deviations of the voting track's own row, so the
-constants hold for any measure. docs/choosing.md says how they were found.
+The listener's mood may have changed at any run of skips. Each such story, and the one with no change, counts by how
+well it explains the verdicts. All of it is a function of the seeds, the loves and the last plays.
 """
 
-import math
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import NamedTuple, Self, TypeVar
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 import numpy as np
 
-from skipplay.arrays import Floats, Mask
+from skipplay.arrays import Floats, Ints, Mask
 from skipplay.radio.catalog import Catalog
 from skipplay.radio.choosers import Choice
+from skipplay.radio.likeness import Likeness
 from skipplay.radio.plays import Play, Slot, Verdict
-from skipplay.similarity.distances import Distances, batches
+from skipplay.similarity.distances import Distances, smoothed
 
-# A vote has a sharp part, felt by its near neighbours, and a broad part, felt everywhere.
-SHARPNESS = 4.8
-PUSH, PUSH_SHARE_IGNORED, PUSH_FLOOR = 0.7, 0.065, 0.25
-BROAD_PULL, BROAD_PUSH = 0.2, 0.27
-ACCEPT_AGEING, SKIP_AGEING = math.exp(-1 / 120), math.exp(-1 / 70)
-LOVE, UNATTENDED, ANCHOR_FLOOR = 3.0, 0.1, 0.3
-# Surprise is the log odds that a run of skips means a new mood; doubt is its sigmoid.
-SKIP_RATE_IN_A_NEW_MOOD, DOUBT_AT, DOUBT_SLOPE = 0.85, 4.0, 1.45
-DRAIN, FLIGHT = 1.8, 2.3
-# At the default variety.
-FATIGUE, FATIGUE_GROWTH, FATIGUE_AGEING, NOISE = 0.1, 0.32, 0.99, 0.1
-MEMORY = {"anchor": 12, "accepted": 22, "skipped": 30, "unattended": 4}
-UNATTENDED_AFTER = 8  # tracks that ended by themselves, with no command between
-_FINALISTS = 32
+LIKING = {Verdict.SKIPPED: -1, Verdict.ACCEPTED: 1, Verdict.LOVED: 2}
+UNHEARD = -0.5  # the liking of a track that is like nothing judged: most of a library is wrong for one station
+NOISE = 0.5  # the variance of a verdict, where that of liking is 1
+PATIENCE = 10  # after this many endings with no key, an ending has twice the noise; it grows with the square
+CARRIED_OVER = 0.2  # the correlation between liking before and after a change of mood
+CHANGE_ODDS = -2.5  # the log odds of a change at a run of skips, before the evidence
+CONFIDENCE = 2  # how much harder than a Gaussian would the evidence decides between stories
+# At the default variety, in units of liking: what an artist loses by the root of their recent plays; and chance.
+FATIGUE, CHANCE = 0.1, 0.01
 
-T = TypeVar("T")
-
-
-class Vote(NamedTuple):
-    track: Slot
-    kind: str  # a key of MEMORY; anchors are seeds and loved tracks, which never fade entirely
-    strength: float
-    freshness: float
-    in_run: bool  # one of the skips since the last accepted track
-    closeness: Floats
-    sharp: Floats
-
-    @property
-    def weight(self) -> float:
-        return self.strength * max(self.freshness, ANCHOR_FLOOR if self.kind == "anchor" else 0)
+# How many of the latest votes of each kind count. The kinds never crowd each other out.
+ROOM = {"seed": 12, "loved": 8, "attended": 32, "unattended": 8}
+_SHORTLIST = 512
 
 
 @dataclass(frozen=True)
 class Adaptive:
-    distances: Distances
+    likeness: Likeness
     catalog: Catalog
-    fatigue: Floats  # how often each track's artists have come up lately
-    votes: tuple[Vote, ...] = ()
-    surprise: float = 0
-    accepts: float = 0  # of the recent trials; a trial is closed by an accepted track
-    trials: float = 0
-    run: int = 0
+    anchors: Mapping[Slot, Play] = field(default_factory=dict)  # the seeds and loves, however old; oldest first
+    plays: tuple[Play, ...] = ()
     memory = 200
 
     def after(self, plays: Sequence[Play]) -> Self:
-        """A long log costs no more than a short one: only what the memory can hold is read."""
-        fatigue = self.fatigue
-        for play in [play for play in plays if play.played][-self.memory :]:
-            fatigue = fatigue * FATIGUE_AGEING + self.catalog.by_artists(self.catalog.artists[:, play.track])
-        state = replace(self, fatigue=fatigue)
-        said = {play.track: play for play in plays if play.verdict and _kind(play) != "unattended"}
-        latest = {play.track: play for play in plays if play.verdict} | said
-        voting = _remembered([(_kind(play), play) for play in plays if latest.get(play.track) is play])
-        for batch in batches(np.arange(len(voting)), len(self.catalog)):
-            rows = self.distances.rows(np.array([voting[at].track for at in batch]))
-            for at, row in zip(batch, rows, strict=True):
-                state = state._with_vote(voting[at], _closeness(row, voting[at].track))
-        return state
+        anchors = dict(self.anchors)
+        for play in plays:
+            if play.verdict:
+                anchors.pop(play.track, None)
+            if _kind(play) in ("seed", "loved"):
+                anchors[play.track] = play
+        return replace(self, anchors=anchors, plays=(*self.plays, *plays)[-self.memory :])
+
+    def votes(self) -> list[Play]:
+        """One for each track, oldest first. What ended with nobody there never replaces what the listener said."""
+        latest = dict(self.anchors)
+        for play in self.plays:
+            if play.verdict and not (_kind(play) == "unattended" and play.track in latest):
+                latest.pop(play.track, None)
+                latest[play.track] = play
+        room, votes = dict(ROOM), []
+        for play in reversed(latest.values()):
+            room[_kind(play)] -= 1
+            if room[_kind(play)] >= 0:
+                votes.append(play)
+        return votes[::-1]
 
     def choose(self, candidates: Mask, variety: float, nudges: Floats, random: np.random.Generator) -> Choice | None:
-        liked = self._drained()
-        if not liked:
+        votes = self.votes()
+        liking = np.array([LIKING[vote.verdict or Verdict.SKIPPED] for vote in votes])
+        if not (liking > 0).any():
             return None
-        skipped = [vote for vote in self.votes if vote.kind == "skipped"]
-        pull = self._sum([(vote.weight, vote.sharp) for vote in liked]) + 1e-20
-        push = self._sum([(vote.weight, vote.sharp) for vote in skipped])
-        score = np.log(pull) - PUSH * np.log(push + PUSH_SHARE_IGNORED * pull + PUSH_FLOOR)
+        voters = np.array([vote.track for vote in votes])
+        idle = np.array([0 if vote.track in self.anchors else vote.idle for vote in votes])
+        weights = _weights(self.likeness.between(voters, voters), liking, NOISE * (1 + (idle / PATIENCE) ** 2))
 
-        per_accept = BROAD_PULL / sum(vote.weight for vote in liked)
-        per_skip = BROAD_PUSH / (sum(vote.weight for vote in skipped) + 2)
-        flight = FLIGHT * self._doubt / max(1, sum(vote.in_run for vote in skipped))
-        broad = [(per_accept * vote.weight, vote.closeness) for vote in liked]
-        broad += [(-per_skip * vote.weight - flight * vote.in_run, vote.closeness) for vote in skipped]
-        score += self._sum(broad) + nudges
-
-        daring = 2 * variety if variety <= 0.5 else 8 ** (2 * variety - 1)
-        score -= daring * FATIGUE * (1 + FATIGUE_GROWTH * math.log(min(20, len(liked)))) * np.sqrt(self.fatigue)
         tracks = np.flatnonzero(candidates)
-        if len(tracks) > _FINALISTS:
-            tracks = np.sort(tracks[np.argpartition(score[tracks], -_FINALISTS)[-_FINALISTS:]])
-        track = int(tracks[(score[tracks] + daring * NOISE * random.standard_exponential(len(tracks))).argmax()])
-        return Choice(Slot(track), _strongest(liked, track, 2), _strongest(skipped, track, 1))
+        scores = (self.likeness.weighted(voters, weights) + nudges)[tracks]
+        if len(tracks) > _SHORTLIST:
+            best = np.sort(np.argpartition(scores, -_SHORTLIST)[-_SHORTLIST:])
+            tracks, scores = tracks[best], scores[best]
+        daring = 2 * variety if variety <= 0.5 else 8 ** (2 * variety - 1)
+        scores += daring * (CHANCE * random.standard_exponential(len(tracks)) - FATIGUE * np.sqrt(self._plays(tracks)))
+        track = tracks[scores.argmax()]
 
-    @property
-    def _doubt(self) -> float:
-        return 1 / (1 + math.exp(DOUBT_SLOPE * (DOUBT_AT - self.surprise))) if self.surprise else 0
+        others = voters != track
+        order = np.argsort(-self.likeness.between(voters, np.array([track]))[:, 0])
+        near, away = (voters[order][(others & side)[order]].tolist() for side in (liking > 0, liking < 0))
+        return Choice(Slot(int(track)), tuple(near[:2]), tuple(away[:1]))
 
-    def _drained(self) -> list[Vote]:
-        """The accepted tracks, each weakened by the doubt and by how near it is to the run of skips."""
-        liked = [vote for vote in self.votes if vote.kind != "skipped"]
-        run = [vote for vote in self.votes if vote.in_run]
-        if not run or not liked:
-            return liked
-        tracks = np.array([vote.track for vote in liked])
-        near = np.mean([vote.closeness[tracks] for vote in run], axis=0).clip(0)
-        kept = np.exp(-DRAIN * self._doubt * near**2).tolist()
-        return [vote._replace(strength=max(1e-9, vote.strength * k)) for vote, k in zip(liked, kept, strict=True)]
-
-    def _with_vote(self, play: Play, closeness: Floats) -> Self:
-        kind = _kind(play)
-        votes, state = [vote for vote in self.votes if vote.track != play.track], self
-        if kind == "unattended" and any(vote.track == play.track and vote.kind != kind for vote in self.votes):
-            return self  # what the listener said of this track stands
-        if kind == "skipped":
-            expected = min(0.9, (self.accepts + 0.5) / (self.trials + 1.5))
-            surprise = max(0, self.surprise + math.log(SKIP_RATE_IN_A_NEW_MOOD / (1 - expected)))
-            state = replace(self, surprise=min(50, surprise), run=self.run + 1)
-        elif kind != "unattended":  # an accepted track ends the run, and what the run drained stays drained
-            drained = {vote.track: vote for vote in self._drained()}
-            votes = [drained.get(vote.track) or vote._replace(in_run=False) for vote in votes]
-            if not play.seed:
-                state = replace(self, accepts=0.9 * self.accepts + 1, trials=0.9 * self.trials + 1 + self.run)
-            state = replace(state, surprise=0, run=0)
-        if kind != "unattended" and not play.seed:
-            ageing = {"skipped": SKIP_AGEING}
-            votes = [vote._replace(freshness=vote.freshness * ageing.get(vote.kind, ACCEPT_AGEING)) for vote in votes]
-        strength = LOVE if play.verdict is Verdict.LOVED else UNATTENDED if kind == "unattended" else 1
-        votes.append(Vote(play.track, kind, strength, 1, kind == "skipped", closeness, np.exp(SHARPNESS * closeness)))
-        return replace(state, votes=tuple(_remembered([(vote.kind, vote) for vote in votes])))
-
-    def _sum(self, terms: list[tuple[float, Floats]]) -> Floats:
-        total, term = np.zeros((2, len(self.catalog)), np.float32)
-        for weight, row in terms:
-            total += np.multiply(row, weight, out=term)
-        result: Floats = total
-        return result
+    def _plays(self, tracks: Ints) -> Ints:
+        """How often the most played of each track's artists has come up."""
+        played = np.sort(self.catalog.artists[:, [play.track for play in self.plays if play.played]], axis=None)
+        played, artists = played[played != 0], self.catalog.artists[:, tracks]
+        counts: Ints = (played.searchsorted(artists, "right") - played.searchsorted(artists)).max(axis=0, initial=0)
+        return counts
 
 
 def start(distances: Distances, catalog: Catalog) -> Adaptive:
-    return Adaptive(distances, catalog, np.zeros(len(catalog), np.float32))
+    return Adaptive(Likeness(smoothed(distances), sum(ROOM.values())), catalog)
 
 
 def _kind(play: Play) -> str:
-    if play.verdict is Verdict.SKIPPED:
-        return "skipped"
-    if play.seed or play.verdict is Verdict.LOVED:
-        return "anchor"
-    return "accepted" if play.idle <= UNATTENDED_AFTER else "unattended"
+    if play.verdict is Verdict.LOVED:
+        return "loved"
+    if play.seed and play.verdict is Verdict.ACCEPTED:
+        return "seed"
+    return "attended" if play.idle <= PATIENCE else "unattended"
 
 
-def _remembered(items: list[tuple[str, T]]) -> list[T]:
-    """The latest of each kind, in order. Kinds never crowd each other out."""
-    room, kept = dict(MEMORY), []
-    for kind, item in reversed(items):
-        room[kind] -= 1
-        if room[kind] >= 0:
-            kept.append(item)
-    return kept[::-1]
-
-
-def _closeness(row: Floats, track: int) -> Floats:
-    sample = row[:: len(row) // 4096 + 1]
-    closeness: Floats = (sample.mean() - row) / (sample.std() + 1e-9)
-    closeness[track] = -np.inf
-    closeness[track] = closeness.max()  # a track that may return is no likelier than its best neighbour
-    return closeness.clip(-6, 10, out=closeness)
-
-
-def _strongest(votes: list[Vote], track: int, count: int) -> tuple[Slot, ...]:
-    others = [vote for vote in votes if vote.track != track]
-    return tuple(vote.track for vote in sorted(others, key=lambda vote: -vote.weight * vote.sharp[track])[:count])
+def _weights(likeness: Floats, liking: Ints, noise: Floats) -> Floats:
+    """How much each vote's likeness to a track adds to the liking expected for it now, over all stories."""
+    covariance = (likeness + likeness.T).astype(float) / 2
+    # Few measures are Euclidean, and a covariance must have no negative direction.
+    noise = noise - min(0, np.linalg.eigvalsh(covariance)[0])
+    skipped = liking < 0
+    changes = np.array([0, *(1 + np.flatnonzero(~skipped[:-2] & skipped[1:-1] & skipped[2:]))])
+    since = np.arange(len(liking)) >= changes[:, None]  # stories x votes
+    stories = covariance * np.where(since[:, :, None] == since[:, None], 1, CARRIED_OVER) + np.diag(noise)
+    surprises = liking - UNHEARD
+    solved = np.linalg.solve(stories, surprises)
+    evidence = -(solved @ surprises + np.linalg.slogdet(stories)[1]) / 2
+    belief = np.exp(CONFIDENCE * (evidence - evidence.max() + CHANGE_ODDS * (changes > 0)))
+    weights: Floats = belief / belief.sum() @ (solved * np.where(since, 1, CARRIED_OVER))
+    return weights

@@ -12,7 +12,7 @@ from skipplay.radio.catalog import Catalog
 from skipplay.radio.choosers import LONGEST_GAP, Choice, Chooser, Rules, new_chooser
 from skipplay.radio.filters import spaced
 from skipplay.radio.plays import NO_SLOT, Play, Slot, Verdict
-from skipplay.similarity.distances import Distances
+from skipplay.similarity.distances import Distances, smoothed
 
 _NEVER, _HEARD, _SKIPPED = range(3)  # also the order in which tracks come back
 _LOVED = 100.0  # the nudge for a loved track: ahead of everything else, once it has rested
@@ -34,6 +34,10 @@ class RecentRows:
     def __init__(self, distances: Distances) -> None:
         self._distances = distances
         self._row = lru_cache(8)(lambda track: distances.rows(np.array([track])))
+
+    @property
+    def smooth(self) -> Distances:
+        return smoothed(self._distances)
 
     def __len__(self) -> int:
         return len(self._distances)

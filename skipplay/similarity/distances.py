@@ -1,7 +1,7 @@
 """What a measure looks like from outside, and what it reads."""
 
 from collections.abc import Iterator
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 import numpy as np
 
@@ -17,6 +17,14 @@ class Distances(Protocol):
 
     def rows(self, ids: Ints) -> Floats:
         """len(ids) x len(self), in a new array."""
+
+
+@runtime_checkable
+class HasSmooth(Protocol):
+    """Local scaling helps a nearest neighbour but harms a regression, so such distances offer a form without it."""
+
+    @property
+    def smooth(self) -> Distances: ...
 
 
 class Block(Distances, Protocol):
@@ -35,14 +43,22 @@ class Table(Protocol):
 class Dense:
     """Distances held whole in memory."""
 
-    def __init__(self, matrix: Floats) -> None:
-        self.matrix = matrix
+    def __init__(self, matrix: Floats, smooth: Floats | None = None) -> None:
+        self.matrix, self._smooth = matrix, smooth
+
+    @property
+    def smooth(self) -> Distances:
+        return self if self._smooth is None else Dense(self._smooth)
 
     def __len__(self) -> int:
         return len(self.matrix)
 
     def rows(self, ids: Ints) -> Floats:
         return self.matrix[ids]
+
+
+def smoothed(distances: Distances) -> Distances:
+    return distances.smooth if isinstance(distances, HasSmooth) else distances
 
 
 def batches(ids: Ints, width: int) -> Iterator[Ints]:

@@ -35,6 +35,7 @@ class Measure(NamedTuple):
     weights: Mapping[str, float]
     spreads: Mapping[str, float] | None = None  # None: measured on the library
     learned: bool = False
+    listens: bool = False  # it also uses the feature `network`, which a second, slow stage adds
 
     @property
     def kinds(self) -> list[str]:
@@ -58,6 +59,7 @@ G1C = Measure(  # eq. 2.42
     spreads={"g1": 0.1493, "fp": 878.23, "gravity": 1.1245, "bass": 932.79},
 )
 G1C_PLUS = G1C._replace(name="g1c+", learned=True)
+NEURAL = G1C_PLUS._replace(name="neural", listens=True)
 M05 = Measure("m05", {"g30s": 0.65, "fp": 0.15, "gravity": 0.15, "focus": 0.05})  # §2.3.6
 _ALONE = [Measure(name, {name: 1}) for name in ("g1", "g30", "g30s", "ls30", "sh", "ph", "fp")]
-MEASURES = {measure.name: measure for measure in (G1C_PLUS, G1C, *_ALONE, M05)}
+MEASURES = {measure.name: measure for measure in (NEURAL, G1C_PLUS, G1C, *_ALONE, M05)}

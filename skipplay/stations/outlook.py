@@ -15,7 +15,7 @@ from skipplay.stations.bans import Bans
 from skipplay.stations.store import Store
 
 _DAY_S = 86400
-_HEARD_LATELY, _LATELY_DAYS = 3.0, 2  # the penalty, and the days in which it falls to a third
+_HEARD_LATELY, _LATELY_DAYS = 0.15, 2  # the penalty, in units of liking, and the days in which it falls to a third
 _MOST_LATELY = 2000
 
 

@@ -12,13 +12,14 @@ from textual.screen import Screen
 
 from skipplay import places
 from skipplay.config.actions import ACTIONS
-from skipplay.config.settings import Settings
+from skipplay.config.settings import AUTO, Settings
 from skipplay.errors import SkipplayError
 from skipplay.protocol import launch
 from skipplay.protocol.commands import NO_LIBRARY_YET
 from skipplay.radio.choosers import CHOOSERS, LONGEST_GAP
+from skipplay.similarity.measures import G1C_PLUS, NEURAL
 from skipplay.text import printable
-from skipplay.tui import link, pickers
+from skipplay.tui import link, model_offer, pickers
 from skipplay.tui.dialogs import Question
 from skipplay.tui.home import Home
 from skipplay.tui.keys import bound_keys
@@ -81,6 +82,8 @@ class PlayerApp(App[None]):
             self.notify(printable(self.note[0].upper() + self.note[1:]), markup=False, timeout=8)
         if self.opens_with:
             await self.run_action(self.opens_with)
+        else:
+            model_offer.offer_once(self, self.settings, self.keys["model"])
 
     def action_order(self, name: str) -> None:
         if name == "toggle" and self.status is None:
@@ -97,6 +100,8 @@ class PlayerApp(App[None]):
     async def action_thesis(self) -> None:
         if self.status:
             now = {key: self.status[key] for key in _THESIS}
+            if self.settings.measure == AUTO and now["measure"] in (NEURAL.name, G1C_PLUS.name):
+                now["measure"] = AUTO  # the status names what that stands for just now
             wanted, self._before_thesis = (
                 (self._before_thesis, self._before_thesis) if now == _THESIS else (_THESIS, now)
             )
@@ -126,6 +131,9 @@ class PlayerApp(App[None]):
 
     def action_failed(self) -> None:
         self.push_screen(pickers.Failed())
+
+    def action_model(self) -> None:
+        self.run_worker(model_offer.install(self))
 
     def action_help(self) -> None:
         self.push_screen(pickers.Help(self.keys))

@@ -38,7 +38,10 @@ class IndexBar(StatusBar):
         index, indexing = self.status["index"], self.status["indexing"]
         failed = f" · {index['failed']:,} failed" if index["failed"] else ""
         if not index["pending"]:
-            return plain(f"{index['analysed']:,} tracks{failed}{' · scanning' if indexing['scanning'] else ''}", "dim")
+            doing = " · scanning" if indexing["scanning"] else ""
+            if unheard := indexing.get("unheard"):
+                doing = f" · the model has {unheard:,} to hear, {roughly(indexing['left_s'] or 0)} left"
+            return plain(f"{index['analysed']:,} tracks{failed}{doing}", "dim")
         done = index["found"] - index["pending"]
         left = (
             " · scanning"

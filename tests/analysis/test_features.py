@@ -17,6 +17,9 @@ from skipplay.demo.styles import STYLES, compose
 from skipplay.errors import SkipplayError
 from tests.signals import FORMATS, clicks, frozen_signals, noise, pulsing, song, tone
 
+WITH_NO_MODEL = [name for name in api.MEASURES if name != "neural"]
+KINDS = [kind for kind in FEATURES if kind != "network"]
+
 
 def decoded(path, **options):
     with open_audio(str(path)) as container:
@@ -135,9 +138,9 @@ def test_a_long_mix_decodes_no_more_than_a_song(tmp_path):
 
 @pytest.mark.parametrize("samples", [tone(440), tone(100, level=0.0005), clicks(60, 0.6), np.ones(RATE, np.float32)])
 def test_every_feature_is_finite_and_of_one_length_for_odd_sounds(samples):
-    usual, odd = (extract(Sound([each]), FEATURES) for each in (noise(1), samples))
-    assert all(np.isfinite(odd[kind]).all() and odd[kind].shape == usual[kind].shape for kind in FEATURES)
-    for measure in api.MEASURES:
+    usual, odd = (extract(Sound([each]), KINDS) for each in (noise(1), samples))
+    assert all(np.isfinite(odd[kind]).all() and odd[kind].shape == usual[kind].shape for kind in KINDS)
+    for measure in WITH_NO_MODEL:
         distances = api.distances([usual, odd, odd], measure)
         assert np.isfinite(distances).all()
         assert distances[1, 2] < distances[0, 1]
@@ -224,10 +227,10 @@ def test_g30s_merges_clusters_that_are_the_same():
 
 @pytest.fixture(scope="module")
 def styled_features():
-    return [extract(Sound([compose(style, 0, track, 18)]), FEATURES) for style in STYLES for track in range(2)]
+    return [extract(Sound([compose(style, 0, track, 18)]), KINDS) for style in STYLES for track in range(2)]
 
 
-@pytest.mark.parametrize("measure", [*api.MEASURES, {"g1": 1, "sh": 1, "centroid": 0.5}])
+@pytest.mark.parametrize("measure", [*WITH_NO_MODEL, {"g1": 1, "sh": 1, "centroid": 0.5}])
 def test_every_measure_is_symmetric_and_tells_styles_apart(styled_features, measure):
     distances = api.distances(styled_features, measure)
     assert distances == pytest.approx(distances.T, abs=1e-3 * float(distances.max()))

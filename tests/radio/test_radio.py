@@ -1,8 +1,10 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from skipplay.config.settings import Settings
-from skipplay.radio.adaptive import MEMORY
+from skipplay.radio.adaptive import PATIENCE, ROOM
 from skipplay.radio.catalog import Catalog
 from skipplay.radio.choosers import CHOOSERS
 from skipplay.radio.filters import Bans, offerable
@@ -107,10 +109,9 @@ def test_any_log_gives_an_allowed_track_and_a_rebuild_gives_the_same(chooser, ch
         assert not log or choice.track != log[-1].track
         unheard = set(np.flatnonzero(available)) - {play.track for play in log}
         assert (choice.track in unheard) if unheard else (choice.note == AGAIN)
-        if unheard or chooser != "adaptive":
-            assert choose(fresh.after(log), chance=step).track == choice.track
+        assert choose(fresh.after(log), chance=step).track == choice.track
         log.append(
-            Play(choice.track, [YES, NO, LOVE, None][random.integers(4)], step, idle=9 * (random.random() > 0.8))
+            Play(choice.track, [YES, NO, LOVE, None][random.integers(4)], step, idle=30 * (random.random() > 0.8))
         )
         state = state.after(log[-1:])
 
@@ -176,32 +177,47 @@ def test_adaptive_follows_a_change_of_mood_sooner_than_d():
     assert skips("adaptive") <= 6 < skips("D")
 
 
-def test_love_weighs_more_and_unattended_plays_less():
-    points = [-5, 5, -4, 4, *np.linspace(20, 40, 10)]
+def test_a_love_weighs_more_and_an_ending_the_less_the_longer_no_key_was_pressed():
+    points = [-5, 5, -4.01, 4, *np.linspace(20, 40, 10), *np.linspace(-20, -40, 10)]
     for left, right, expected in (
         (Play(0, LOVE), Play(1, YES), 2),
-        (Play(0, YES), Play(1, YES), 3),
-        (Play(0, YES), Play(1, YES, idle=9), 2),
+        (Play(0, YES), Play(1, LOVE), 3),
+        (Play(0, YES, idle=3), Play(1, YES, idle=6), 2),
+        (Play(0, YES, idle=30), Play(1, YES, idle=20), 3),
     ):
         assert choose(radio(points, "adaptive").after([left, right]), variety=0).track == expected
 
 
-def test_a_night_unattended_does_not_swamp_the_station_and_memory_is_bounded():
-    night = [Play(track, YES, idle=9) for track in range(60, 120)]
-    state = radio(clusters(), "adaptive").after([seed(0), Play(1, YES), Play(2, YES)])
-    for play in night:
-        state = state.after([play])
-    assert choose(state).track < 60
-    assert len(listen(state, lambda track: track % 2, 150)[0].chooser.votes) <= sum(MEMORY.values())
+def test_a_station_that_is_left_alone_stays_on_its_seed():
+    state = radio(np.arange(2000) / 10 + np.random.default_rng(0).random(2000), "adaptive").after([seed(1000)])
+    offered = []
+    for idle in range(1, 400):
+        offered.append(choose(state).track)
+        state = state.after([Play(offered[-1], YES, idle=idle)])
+    assert abs(np.mean(offered) - 1000) < 100
+    assert max(abs(track - 1000) for track in offered) < 300
 
 
 def test_unattended_repeats_do_not_replace_what_the_listener_said():
-    log = [seed(0), Play(1, YES), Play(2, NO), Play(1, YES, idle=9), Play(2, YES, idle=9)]
-    live = fresh = radio(clusters(), "adaptive")
-    for play in log:
-        live = live.after([play])
-    for state in (live, fresh.after(log)):
-        assert [vote.kind for vote in state.chooser.votes] == ["anchor", "accepted", "skipped"]
+    said = [seed(0), Play(1, YES), Play(2, NO)]
+    night = [Play(track, YES, idle=PATIENCE + 1) for track in (1, 2)]
+    assert radio(clusters(), "adaptive").after(said + night).chooser.votes() == said
+
+
+@pytest.mark.parametrize("chance", range(4))
+def test_adaptive_is_a_function_of_the_seeds_the_loves_and_the_last_plays(chance):
+    random, fresh = np.random.default_rng(chance), radio(clusters(each=150), "adaptive", artists=[np.arange(600) // 4])
+    live, log, idle = fresh.after([seed(0)]), [seed(0)], 0
+    for _ in range(300):
+        verdict = [YES, NO, LOVE, None][random.choice(4, p=[0.8, 0.12, 0.03, 0.05])]
+        idle = idle + 1 if verdict is YES else 0
+        log.append(Play(choose(live).track, verdict, idle=idle))
+        live = live.after(log[-1:])
+    needed = [play for play in log[:-200] if play.seed or play.verdict is LOVE] + log[-200:]
+    for rebuilt in (fresh.after(log), replace(live, chooser=fresh.chooser.after(needed))):
+        assert choose(rebuilt) == choose(live)
+    assert live.chooser.votes()[0] == seed(0)
+    assert len(live.chooser.votes()) <= sum(ROOM.values())
 
 
 def test_variety_brings_more_artists_and_other_choices():

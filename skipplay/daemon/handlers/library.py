@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from skipplay.analysis import model
 from skipplay.config import file
 from skipplay.config.settings import LIVE, plain_key
 from skipplay.daemon.finder import looked_up
@@ -46,6 +47,8 @@ async def configure(call: Call, changes: dict[str, object], *, read_config: bool
     before = settings = call.runtime.state.settings
     if read_config:
         settings = replace(await looked_up(file.load), **{key: getattr(before, key) for key in LIVE})
+    elif "measure" in changes:
+        settings = replace(before, model_trouble=await looked_up(model.trouble))
     settings = settings.changed(changes)
     if "measure" in changes:
         settings.recipe.check_usable((await call.finder.from_index(Index.counts)).found)
