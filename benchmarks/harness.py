@@ -4,6 +4,7 @@ import os
 import pty
 import resource
 import select
+import shutil
 import statistics
 import subprocess
 import sys
@@ -12,11 +13,20 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+from skipplay.analysis import model
 from tests.home import Home
+
+_WEIGHTS = model.weights_file()
 
 
 class Installed(Home):
-    """Runs the installed script, as a listener would."""
+    """Runs the installed script, as a listener would, with the model if that is installed."""
+
+    def __init__(self, path):
+        super().__init__(path)
+        if os.path.exists(_WEIGHTS):
+            (path / "model").mkdir(exist_ok=True)
+            shutil.copy(_WEIGHTS, path / "model")
 
     def command(self, *words):
         return [str(Path(sys.executable).with_name("skipplay")), *map(str, words)]

@@ -32,13 +32,13 @@ def run(folders):
         # Turn about, keeping the best of each: a shared machine's speed drifts.
         rounds = [
             (
-                _fresh_index(folder, children_cpu_ms) / len(list(folder.iterdir())),
+                *(_fresh_index(folder, children_cpu_ms, *how) / len(os.listdir(folder)) for how in ([], ["--quick"])),
                 *(peers.cpu_ms(peer, sorted(folder.glob("*-7.*"))) for peer in peers.PACKAGES),
             )
             for _ in range(2)
         ]
-        ours, *others = np.min(rounds, axis=0)
-        report(f"{suffix}: skipplay index, whole process tree", ours, "ms")
+        ours, quick, *others = np.min(rounds, axis=0)
+        report(f"{suffix}: skipplay index, whole process tree", ours, "ms", f"the quick stage {quick:.0f}")
         for peer, theirs in zip(peers.PACKAGES, others, strict=True):
             if theirs:
                 report(f"{suffix}: {peers.label(peer)}", theirs, "ms", f"{theirs / ours:.1f}x ours")

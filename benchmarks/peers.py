@@ -8,7 +8,9 @@ from importlib.metadata import version
 
 import numpy as np
 
-PACKAGES = {"bliss": "bliss-audio", "musly": "pymusly"}
+PACKAGES = {"bliss": "bliss-audio", "musly": "pymusly", "musicnn": "musicnn"}
+# It needs TensorFlow and an old NumPy, so it has an environment of its own.
+MUSICNN_PYTHON = os.environ.get("MUSICNN_PYTHON", sys.executable)
 
 
 def bliss(paths):
@@ -22,6 +24,13 @@ def musly(paths):
 
     jukebox = pymusly.MuslyJukebox()
     return jukebox, [jukebox.track_from_audiofile(path, 30, -48) for path in paths]  # as Musly's own command does
+
+
+def musicnn(paths):
+    """The network's own extractor, on whole tracks."""
+    from musicnn.extractor import extractor
+
+    return [extractor(path, "MSD_musicnn")[2]["penultimate"].mean(axis=0) for path in paths]
 
 
 def bliss_distances(paths):
@@ -54,19 +63,20 @@ def musly_distances(paths):
 
 def cpu_ms(name, paths):
     """0 if the peer cannot run here. Its start-up is not counted, where ours is."""
-    done = subprocess.run([sys.executable, "-m", "benchmarks.peers", name, *map(str, paths)], capture_output=True)
+    python, paths = (MUSICNN_PYTHON, paths[:2]) if name == "musicnn" else (sys.executable, paths)
+    done = subprocess.run([python, "-m", "benchmarks.peers", name, *map(str, paths)], capture_output=True)
     if done.returncode:
         print(f"  {PACKAGES[name]} does not run here (exit status {done.returncode})")
         return 0
-    return json.loads(done.stdout)
+    return json.loads(done.stdout.splitlines()[-1])
 
 
 def label(name):
-    return f"{PACKAGES[name]} {version(PACKAGES[name])}"
+    return "musicnn 0.1.0" if name == "musicnn" else f"{PACKAGES[name]} {version(PACKAGES[name])}"
 
 
 if __name__ == "__main__":
-    analyse = {"bliss": bliss, "musly": musly}[sys.argv[1]]
+    analyse = {"bliss": bliss, "musly": musly, "musicnn": musicnn}[sys.argv[1]]
     analyse(sys.argv[2:3])
     before = sum(os.times()[:4])
     analyse(sys.argv[2:])

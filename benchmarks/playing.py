@@ -112,7 +112,7 @@ def _album(home, source):
             shutil.copy(file, album)
         home.wait(lambda status: status["index"]["analysed"] == before + 10 and not status["indexing"]["active"])
 
-    report("an album of ten, from copying to playable", wall_ms(add) / 1000, "s")
+    report("an album of ten, from copying to both stages done", wall_ms(add) / 1000, "s")
     _remove(home, album)
 
 

@@ -129,7 +129,7 @@ def commands(home, count=20_000):
                 ]
                 lines += [
                     f"set heuristic {chance.choice(['A', 'B', 'C', 'D', 'adaptive'])}",
-                    f"set measure {chance.choice(['g1c', 'g1c+'])}",
+                    f"set measure {chance.choice(['g1c', 'g1c+', 'auto'])}",
                 ]
                 lines += [
                     f"start --seed {shlex.quote(track.path)}",
@@ -193,10 +193,14 @@ def damage(home, count=1000):
     assert seen["found"] == _on_disk(home), seen
     index, reasons = home.index(), [line.split(": ", 1)[1] for line in home.out("index", "--failed").splitlines()]
     assert (index["found"], index["pending"], index["failed"]) == (_on_disk(home), 0, len(reasons)), index
+    overtaken = 0
     for _ in range(100):
-        status = home.do("skip")
-        assert status["state"] == "playing", (status, (home.path / "state/daemon.log").read_text()[-1500:])
-    print(index, {reason: reasons.count(reason) for reason in set(reasons)})
+        reply = home.ask("skip")
+        assert reply["ok"] or reply["code"] == "too_late", reply  # a damaged file may end by itself just then
+        overtaken += not reply["ok"]
+        status = home.wait(lambda status: status["phase"] not in ("choosing", "loading"))
+        assert status["phase"] == "playing", (status, (home.path / "state/daemon.log").read_text()[-1500:])
+    print(index, {reason: reasons.count(reason) for reason in set(reasons)}, f"{overtaken} skips came too late")
 
 
 RUNS = {

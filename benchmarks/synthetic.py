@@ -8,6 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.harness import Installed, report, wall_ms
+from skipplay.analysis import model
+from skipplay.analysis.features import FEATURES
 from skipplay.analysis.gaussian import packed
 from skipplay.analysis.summary import with_square
 from skipplay.config.settings import Settings
@@ -55,8 +57,9 @@ def _home(path):
 def _real_features(music, home):
     home.out("index", music, timeout=3600)
     with reading(index_folder(Settings())) as index:
+        kinds = [*G1C_PLUS.kinds, *([] if model.trouble() else ["network"])]
         slots = np.flatnonzero(snapshot.load(index, G1C_PLUS).catalog.seconds > 30)[:2000]
-        return {kind: stored_features(index, kind, slots) for kind in G1C_PLUS.kinds}
+        return {kind: stored_features(index, kind, slots) for kind in kinds}
 
 
 def _gaussians(real, random, count):
@@ -106,9 +109,7 @@ def _fill(home, real, sources, size):
                     "g1": gaussians[random.integers(len(gaussians)), base],
                     "fp": with_square(np.abs(made["fp"][:-1])),
                 }
-                features = {
-                    kind: values.astype("f2" if kind == "texture" else "f4").tobytes() for kind, values in made.items()
-                }
+                features = {kind: values.astype(FEATURES[kind].dtype).tobytes() for kind, values in made.items()}
                 tags = Tags(titles[Path(job.relative).name], (artist,), album, genres=(f"genre {base % 12}",))
                 analysed = Analysed(int(random.integers(-(2**63), 2**63 - 1)), tags, 240.0, features)
                 ledger.record_result(job, analysed, G1C_PLUS.kinds)

@@ -4,18 +4,18 @@ import os
 import queue
 import threading
 from collections.abc import Callable
-from contextlib import closing
 from functools import partial
 
 from skipplay.drives import Drives, Reach
 from skipplay.errors import SkipplayError
 from skipplay.library.track import Place
 from skipplay.playback import libmpv
-from skipplay.playback.backend import Cue, End, Ended, Moved, Report, Stalled, Ticket
+from skipplay.playback.backend import Cue, End, Ended, Moved, Report, Stalled, Started, Ticket
 from skipplay.playback.engine import Engine
 
 NOT_ANSWERING = "the sound server or device does not answer; restart it, or run skipplay set audio_output null"
 _STUCK_S = 1
+_GIVE_UP_S = 4  # then, if the device plays other sound, the file is at fault
 _CHECK_S = 0.2
 _CLOSE_S = 0.2
 
@@ -78,48 +78,59 @@ class MpvBackend:
         self._report(report)
 
     def _watch(self) -> None:
-        was_stalled = False
+        was_stalled, tried = False, None
         while not self._closed.wait(_CHECK_S):
             engine, cue = self.engine, self._cue
             stalled = engine.stuck_for_s() > _STUCK_S
             paths = {*engine.opened.copy(), *([cue.place.path] if cue else [])} if stalled else set()
             hangs = any(self._drives.reach(path) is Reach.HANGING for path in paths)
             if hangs or (stalled and self._output != engine.output):
-                self._replace(engine)
+                self._replace(engine, End.UNREACHABLE if cue and self._drives.hangs(cue.place.path) else None, cue)
                 stalled = False
+            elif engine.stuck_for_s() > _GIVE_UP_S and cue and cue.ticket != tried:
+                tried = cue.ticket  # once, since a frozen server holds on to each instance that tries it
+                if isinstance(_try_device(self._output, _STUCK_S), Started) and engine.stuck_for_s() > _GIVE_UP_S:
+                    self._replace(engine, End.UNPLAYABLE, cue)
             if stalled != was_stalled:
                 was_stalled = stalled
                 self._report(Stalled(stalled))
 
-    def _replace(self, stuck: Engine) -> None:
+    def _replace(self, stuck: Engine, how: End | None, blamed: Cue | None) -> None:
+        """The new one goes on with the track, unless that is the `blamed` one and must end so."""
         engine = Engine(self._on_report, self._output, self._replaygain)
         stuck.close(0)
         with self._lock:
             self.engine, cue = engine, self._cue
             engine.call(partial(engine.set_volume, self._volume))
-            if cue and self._drives.hangs(cue.place.path):
+            if cue and how and blamed and cue.ticket == blamed.ticket:
                 self._cue = None
-                self._report(Ended(cue.ticket, End.UNREACHABLE))
+                self._report(Ended(cue.ticket, how))
             elif cue:
                 engine.call(partial(engine.load, cue))
 
 
 def check_device(output: str) -> None:
     """For a command that has a terminal: the sound libraries' own complaints are kept off it."""
-    reports: queue.SimpleQueue[Report] = queue.SimpleQueue()
     terminal = os.dup(2)
     try:
         with open(os.devnull, "wb") as nowhere:
             os.dup2(nowhere.fileno(), 2)
-        with closing(MpvBackend(reports.put, Drives(), output=output, replaygain="off")) as backend:
-            backend.load(Cue(Ticket(0), libmpv.silence(), 0, paused=False))
-            report = reports.get()
-            if isinstance(report, Stalled):  # a device may be slow to wake
-                report = reports.get(timeout=3 * _STUCK_S)
-    except queue.Empty:
-        raise SkipplayError(NOT_ANSWERING) from None
+        report = _try_device(output, _GIVE_UP_S)
     finally:
         os.dup2(terminal, 2)
         os.close(terminal)
-    if isinstance(report, Ended):
-        raise SkipplayError(End.NO_DEVICE.value.replace(" and press play", ""))
+    if not isinstance(report, Started):
+        raise SkipplayError(End.NO_DEVICE.value.replace(" and press play", "") if report else NOT_ANSWERING)
+
+
+def _try_device(output: str, wait_s: float) -> Report | None:
+    """By playing silence, in an instance of its own."""
+    reports: queue.SimpleQueue[Report] = queue.SimpleQueue()
+    engine = Engine(reports.put, output, "off")
+    engine.call(partial(engine.load, Cue(Ticket(0), libmpv.silence(), 0, paused=False)))
+    try:
+        return reports.get(timeout=wait_s)
+    except queue.Empty:
+        return None
+    finally:
+        engine.close(_CLOSE_S)

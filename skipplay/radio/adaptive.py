@@ -22,10 +22,10 @@ UNHEARD = -0.5  # the liking of a track that is like nothing judged: most of a l
 NOISE = 0.5  # the variance of a verdict, where that of liking is 1
 PATIENCE = 10  # after this many endings with no key, an ending has twice the noise; it grows with the square
 CARRIED_OVER = 0.2  # the correlation between liking before and after a change of mood
-CHANGE_ODDS = -2.5  # the log odds of a change at a run of skips, before the evidence
+CHANGE_ODDS = -2.8  # the log odds of a change at a run of skips, before the evidence
 CONFIDENCE = 2  # how much harder than a Gaussian would the evidence decides between stories
 # At the default variety, in units of liking: what an artist loses by the root of their recent plays; and chance.
-FATIGUE, CHANCE = 0.1, 0.01
+FATIGUE, CHANCE = 0.09, 0.01
 
 # How many of the latest votes of each kind count. The kinds never crowd each other out.
 ROOM = {"seed": 12, "loved": 8, "attended": 32, "unattended": 8}

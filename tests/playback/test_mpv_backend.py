@@ -77,6 +77,15 @@ def test_a_missing_file_is_told_from_a_bad_one(tmp_path):
             assert backend.next(Started, Ended) == Ended(1, how)
 
 
+def test_a_track_that_never_starts_on_a_device_that_works_is_given_up(tmp_path):
+    os.mkfifo(tmp_path / "unread")
+    with closing(Heard()) as backend:
+        backend.engine.mpv["ao"], backend.engine.mpv["ao-pcm-file"] = "pcm", str(tmp_path / "unread")
+        backend.load(Cue(1, Place(str(song(tmp_path / "a.flac"))), 0, paused=False))
+        assert backend.next(Started, Ended) == Ended(1, End.UNPLAYABLE)
+    (tmp_path / "unread").read_bytes()
+
+
 def test_a_stuck_output_is_reported_and_can_be_left(tmp_path):
     os.mkfifo(tmp_path / "unread")
     with closing(Heard("pcm")) as backend:
