@@ -29,7 +29,7 @@ FEATURES = {
     "gravity": Feature("fluctuation:gravity"),
     "bass": Feature("fluctuation:bass"),
     "texture": Feature("texture:texture", dtype="float16", cpu_ms=10),
-    "network": Feature("listening:heard", dtype="float16", cpu_ms=45),
+    "network": Feature("listening:heard", dtype="float16", cpu_ms=30),
     "g30": Feature("clusters:mixture", cpu_ms=60),
     "g30s": Feature("clusters:merged_kmeans", cpu_ms=20),
     "ls30": Feature("clusters:kmeans", cpu_ms=20),

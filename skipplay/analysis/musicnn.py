@@ -7,8 +7,8 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
+from skipplay.analysis.convolutions import slide
 from skipplay.arrays import Floats, Ints
 
 BANDS, PATCH = 96, 187  # a patch is 3 s
@@ -40,23 +40,18 @@ class _Norm(NamedTuple):
 class _Convolution:
     """With its rectifier, its norm, and the maximum over frequency. Time keeps its length."""
 
-    def __init__(self, kernel: Floats, bias: Floats, norm: _Norm) -> None:
-        self._frames = len(kernel)
+    def __init__(self, kernel: Floats, bias: Floats, norm: _Norm, bands: int | None = None) -> None:
+        """`bands` are those of its input, where it does not span them all."""
         self.alive = np.flatnonzero(np.linalg.norm(kernel.reshape(-1, len(bias)), axis=0) > _DEAD)
         self.constant = norm(np.maximum(bias, 0))
         self._bias, self._norm = bias[self.alive], _Norm(norm.scale[self.alive], norm.shift[self.alive])
         # What follows the filter is monotone, so one extreme decides. A flipped filter makes it the maximum.
         self._sign = np.copysign(np.float32(1), self._norm.scale)
-        kept = kernel[..., self.alive] * self._sign
-        self._kernel = np.ascontiguousarray(kept.transpose(2, 1, 0).reshape(len(self.alive), -1))
+        self._slide = slide(kernel[..., self.alive] * self._sign, bands or kernel.shape[1])
 
     def __call__(self, patch: Floats) -> Floats:
         """Bands x frames, to living filters x frames."""
-        padded = np.pad(patch, ((0, 0), ((self._frames - 1) // 2, self._frames // 2)))
-        # One row for each band and delay, so that a filter at any band meets one run of rows.
-        delayed = sliding_window_view(padded, patch.shape[1], axis=1).reshape(-1, patch.shape[1])
-        runs = sliding_window_view(delayed, self._kernel.shape[1], axis=0)[:: self._frames].swapaxes(1, 2)
-        extremes = (self._kernel @ runs).max(axis=0).T * self._sign
+        extremes = self._slide(patch).T * self._sign
         return self._norm(np.maximum(extremes + self._bias, 0)).T
 
 
@@ -73,7 +68,7 @@ class Network:
             return weights[f"{_name(kind, number)}/kernel"], weights[f"{_name(kind, number)}/bias"]
 
         count = len(_FRONT) + len(_MIDDLE)
-        self._front = [_Convolution(*layer("conv2d", n), norm(n + 1)) for n in range(len(_FRONT))]
+        self._front = [_Convolution(*layer("conv2d", n), norm(n + 1), BANDS) for n in range(len(_FRONT))]
         front_alive = _alive(self._front)
         first, *rest = [(*layer("conv2d", n), norm(n + 1)) for n in range(len(_FRONT), count)]
         # Weight decay also took the weights by which the next layer would read the dead maps.
