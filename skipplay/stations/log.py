@@ -1,6 +1,6 @@
 """The plays of every station, and each track's standing in it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from skipplay.library.track import Track, TrackId
@@ -135,13 +135,17 @@ def for_chooser(store: Store, station: StationId, memory: int | None) -> list[Br
     ]
 
 
-def heard(store: Store, station: StationId) -> Iterator[tuple[TrackId, bool, float]]:
-    """Each id of each track that the station has played: whether it stands as skipped, and when it played last."""
-    return store.db.execute(
-        """SELECT id, verdict IS 'skipped', heard_at FROM standings CROSS JOIN ids USING (track)
-           WHERE station = ? AND heard_at NOT NULL""",
+def heard(store: Store, station: StationId) -> tuple[str, str]:
+    """Each id of each track that the station has played, and the second of its last play, negative if it is skipped.
+
+    They come as two lists with commas, which is far quicker than a row for each.
+    """
+    ids, times = store.db.execute(
+        """SELECT group_concat(id), group_concat(max(1, CAST(heard_at AS INT)) * (1 - 2 * (verdict IS 'skipped')))
+           FROM standings CROSS JOIN ids USING (track) WHERE station = ? AND heard_at NOT NULL""",
         [station],
-    )
+    ).fetchone()
+    return ids or "", times or ""
 
 
 def heard_since(store: Store, since: float, count: int) -> list[tuple[TrackId | None, float]]:

@@ -16,7 +16,7 @@ from skipplay.stations.store import Store
 
 _DAY_S = 86400
 _HEARD_LATELY, _LATELY_DAYS = 0.15, 2  # the penalty, in units of liking, and the days in which it falls to a third
-_MOST_LATELY = 2000
+_MOST_LATELY = 1000
 
 
 def outlook_for(

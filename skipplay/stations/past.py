@@ -25,7 +25,8 @@ def stored_plays(store: Store, snapshot: Snapshot, station: StationId, radio: Ra
 
 def heard_tracks(store: Store, snapshot: Snapshot, station: StationId) -> NDArray[Any]:
     """A HEARD record for each analysed track that it has played."""
-    heard = np.fromiter(log.heard(store, station), HEARD)
-    heard["slot"] = snapshot.slots(heard["slot"])  # it held the id
+    ids, times = (np.fromstring(text, np.int64, sep=",") for text in log.heard(store, station))
+    heard = np.empty(len(ids), HEARD)
+    heard["slot"], heard["skipped"], heard["at"] = snapshot.slots(ids), times < 0, np.abs(times)
     analysed: NDArray[Any] = heard[heard["slot"] != NO_SLOT]
     return analysed
