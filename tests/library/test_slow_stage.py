@@ -47,7 +47,8 @@ def test_it_begins_near_the_station_and_what_is_heard_mixes_with_the_rest(home, 
         one_pass(stop_half_way)
     folders = [os.path.basename(path) for (path,) in stored(HEARD)]
     assert len(folders) < 20
-    assert {name.split()[0] for name in folders[:10:2]} == {tracks[-1].artist.split()[0]}
+    style = tracks[-1].artist.split()[0]  # that of a quarter of the library
+    assert sum(name.startswith(style) for name in folders[:14]) >= 7
     with reading(folder) as index:
         assert len(snapshot.load(index, NEURAL)) == 40
     assert all("Club" in track["path"] for track in home.json("similar", tracks[0].path, "-n", 5))
