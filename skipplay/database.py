@@ -10,7 +10,7 @@ from skipplay import places
 from skipplay.errors import SkipplayError
 from skipplay.processes import Lock
 
-OLDEST_SQLITE = (3, 31)
+OLDEST_SQLITE = (3, 34)  # for the trigram index
 MEMORY = ":memory:"
 _BUSY_TIMEOUT_S = 30
 

@@ -18,6 +18,8 @@ LARGEST_TEXT = 64 * 2**20
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "\u0131": "i", "\u2019": "'"})
+_APOSTROPHES = re.compile("['`\u00b4\u02bc\u2018\u2019]")
+_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~\u00a1\u00ab\u00b7\u00bb\u00bf\u2010-\u205e\u3001-\u3003\u3008-\u3011\u30fb]")
 
 
 def printable(text: str) -> str:
@@ -33,11 +35,17 @@ def folded(text: str) -> str:
     return " ".join(plain.translate(_PLAIN_LETTERS).split())
 
 
-def nearest(word: str, choices: Iterable[str], count: int = 3) -> list[str]:
+def bare(text: str, gap: str = "") -> str:
+    """Folded, with `gap` for each punctuation mark but an apostrophe. A name such as "!!!" stays as it is."""
+    plain = folded(_APOSTROPHES.sub("", text)).replace(" & ", " and ").replace("_", " ")
+    return " ".join(_PUNCTUATION.sub(gap, plain).split()) or folded(text)
+
+
+def nearest(word: str, choices: Iterable[str], count: int = 3, cutoff: float = 0.4) -> list[str]:
     import difflib
 
     by_key = {folded(choice): choice for choice in choices}
-    return [by_key[key] for key in difflib.get_close_matches(folded(word), by_key, count, cutoff=0.4)]
+    return [by_key[key] for key in difflib.get_close_matches(folded(word), by_key, count, cutoff)]
 
 
 def clock(seconds: float) -> str:

@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 from skipplay.config.settings import Settings
-from skipplay.evaluation import listeners, retrieval, weights
+from skipplay.evaluation import listeners, retrieval, returning, weights
 from skipplay.evaluation.collection import Collection
 from skipplay.evaluation.trials import draw_trials
 from skipplay.library import snapshot
@@ -57,6 +57,16 @@ def test_listeners_count_what_their_definitions_say():
 def test_the_listener_who_presses_nothing_hears_every_track_out():
     mixed = on_a_line(np.arange(16), [0, 1] * 8, range(1, 17))
     assert listeners.simulate(mixed, "A", Settings().rules, [], songs=3)["hands_off"] == 2 * 0.5 / 16
+
+
+def test_memory_halves_the_returning_listeners_skips_and_costs_the_changing_one_nothing():
+    artists = np.arange(160) // 4
+    points = 9 * (artists // 20) + np.random.default_rng(0).random(40)[artists]
+    case = on_a_line(points, artists // 20, artists + 1)
+    case = replace(case, catalog=catalog(160, artists=[artists + 1]))
+    scores = returning.simulate(case, "adaptive", Settings().rules, songs=12)
+    assert 0 < 2 * scores["returning"]["with_memory"] <= scores["returning"]["without_memory"]
+    assert scores["changing"]["with_memory"] <= scores["changing"]["without_memory"]
 
 
 def test_eval_finishes_both_stages_and_names_the_measure(home, indexed_once, model):

@@ -179,8 +179,8 @@ def test_a_cue_sheet(tmp_path, save, case):
     assert not broken
     assert parts == {
         "Live.FLAC": [
-            cue.Part(0, 120.2, Tags("One", ("The Band",), "Live", "The Band", ("Jazz",))),
-            cue.Part(120.2, None, Tags("Two", ("A Guest",), "Live", "The Band", ("Jazz",))),
+            cue.Part(0, 120.2, Tags("One", ("The Band",), "Live", "The Band", ("Jazz",), number=1)),
+            cue.Part(120.2, None, Tags("Two", ("A Guest",), "Live", "The Band", ("Jazz",), number=2)),
         ]
     }
 

@@ -141,6 +141,17 @@ async def test_search_seeds_and_queues(playing, tracks):
     assert playing.do("status")["track"]["path"] == tracks[3].path
 
 
+async def test_search_starts_a_station_from_words_and_bears_with_half_a_field(playing):
+    async with tui() as pilot:
+        await pilot.press("slash", *"year:x")
+        await until(pilot, "year: takes 1975")
+        await pilot.press("ctrl+u", *"metal")
+        await until(pilot, "All of the genre metal")
+        await pilot.press("enter")
+        await until(pilot, "metal radio")
+    assert playing.do("status")["words"] == ["genre:metal"]
+
+
 async def test_stations_bans_failures_help_and_the_palette(playing, tracks):
     playing.do("ban", "artist", "Piano Machine 1")
     playing.start("--seed", tracks[3].path)

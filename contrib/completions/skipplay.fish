@@ -1,20 +1,22 @@
 # Made by: skipplay completions fish
-complete -c skipplay -f -n __fish_use_subcommand -a start -d 'play a seed, or resume a station'
+complete -c skipplay -f -n __fish_use_subcommand -a start -d 'play a seed or some words, or resume a station'
 complete -c skipplay -f -n __fish_use_subcommand -a skip -d 'move on, and steer away from this track'
 complete -c skipplay -f -n __fish_use_subcommand -a accept -d 'move on, and steer towards this track'
 complete -c skipplay -f -n __fish_use_subcommand -a next -d 'move on with no verdict'
 complete -c skipplay -f -n __fish_use_subcommand -a previous -d 'go back a track, with no verdict'
 complete -c skipplay -f -n __fish_use_subcommand -a love -d 'love this track, and steer strongly towards it'
 complete -c skipplay -f -n __fish_use_subcommand -a unlove -d 'no longer love this track, or the one named'
+complete -c skipplay -f -n __fish_use_subcommand -a loved -d 'list the tracks that you love'
+complete -c skipplay -f -n __fish_use_subcommand -a taste -d 'show what all your stations have learned together'
 complete -c skipplay -f -n __fish_use_subcommand -a ban -d 'skip, and never offer this track again'
 complete -c skipplay -f -n __fish_use_subcommand -a bans -d 'list the bans'
 complete -c skipplay -f -n __fish_use_subcommand -a unban -d 'lift a ban, by its words or its number'
 complete -c skipplay -f -n __fish_use_subcommand -a undo -d 'take back your last verdict, love or ban, and return to that track'
 complete -c skipplay -f -n __fish_use_subcommand -a verdict -d 'change a past verdict to accepted, loved, skipped or none'
 complete -c skipplay -f -n __fish_use_subcommand -a toggle -d 'pause or play'
-complete -c skipplay -f -n __fish_use_subcommand -a play -d 'play on, or play a track now'
+complete -c skipplay -f -n __fish_use_subcommand -a play -d 'play on, or play something now'
 complete -c skipplay -f -n __fish_use_subcommand -a pause -d pause
-complete -c skipplay -f -n __fish_use_subcommand -a queue -d 'play a track next'
+complete -c skipplay -f -n __fish_use_subcommand -a queue -d 'play something next'
 complete -c skipplay -f -n __fish_use_subcommand -a unqueue -d 'empty the queue'
 complete -c skipplay -f -n __fish_use_subcommand -a seek -d 'go to 90, 1:30 or 50%, or move by +10 or -10 seconds'
 complete -c skipplay -f -n __fish_use_subcommand -a volume -d 'show the volume, set it from 0 to 100, or move it by +5 or -5'
@@ -55,9 +57,11 @@ complete -c skipplay -n '__fish_seen_subcommand_from start' -l artist-gap
 complete -c skipplay -n '__fish_seen_subcommand_from start' -l variety
 complete -c skipplay -n '__fish_seen_subcommand_from start' -l audio-output
 complete -c skipplay -n '__fish_seen_subcommand_from start' -l seed
+complete -c skipplay -n '__fish_seen_subcommand_from start' -l only
 complete -c skipplay -n '__fish_seen_subcommand_from start' -l station
 complete -c skipplay -n '__fish_seen_subcommand_from start' -l library
 complete -c skipplay -n '__fish_seen_subcommand_from start' -l no-tui
+complete -c skipplay -n '__fish_seen_subcommand_from taste' -f -a forget
 complete -c skipplay -n '__fish_seen_subcommand_from ban' -f -a artist
 complete -c skipplay -n '__fish_seen_subcommand_from set' -f -a measure
 complete -c skipplay -n '__fish_seen_subcommand_from set' -f -a heuristic
@@ -119,6 +123,7 @@ complete -c skipplay -n '__fish_seen_subcommand_from playlist' -l heuristic -x -
 complete -c skipplay -n '__fish_seen_subcommand_from playlist' -l artist-gap
 complete -c skipplay -n '__fish_seen_subcommand_from playlist' -l variety
 complete -c skipplay -n '__fish_seen_subcommand_from playlist' -l seed
+complete -c skipplay -n '__fish_seen_subcommand_from playlist' -l only
 complete -c skipplay -n '__fish_seen_subcommand_from playlist' -l station
 complete -c skipplay -n '__fish_seen_subcommand_from playlist' -l to
 complete -c skipplay -n '__fish_seen_subcommand_from playlist' -s n

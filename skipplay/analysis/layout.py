@@ -16,3 +16,13 @@ BLOCKS = TIMBRE_BLOCKS + RHYTHM_BLOCKS
 # What is kept of the network: the mean of its hidden layer, that layer's spread, and the mean of its pooled maps.
 HIDDEN = 200
 NETWORK_PARTS = (HIDDEN, HIDDEN, 512)
+
+# What the network was trained to tell, in its order.
+NETWORK_TAGS = (
+    *("rock", "pop", "alternative", "indie", "electronic", "female vocalists", "dance", "00s", "alternative rock"),
+    *("jazz", "beautiful", "metal", "chillout", "male vocalists", "classic rock", "soul", "indie rock", "mellow"),
+    *("electronica", "80s", "folk", "90s", "chill", "instrumental", "punk", "oldies", "blues", "hard rock", "ambient"),
+    *("acoustic", "experimental", "female vocalist", "guitar", "hip-hop", "70s", "party", "country", "easy listening"),
+    *("sexy", "catchy", "funk", "electro", "heavy metal", "progressive rock", "60s", "rnb", "indie pop", "sad"),
+    *("house", "happy"),
+)

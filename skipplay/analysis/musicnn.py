@@ -84,9 +84,14 @@ class Network:
         """Patches x frames x BANDS of log-mel levels."""
         pooled = np.tile(self._constants, (len(patches), 1))
         pooled[:, self._varying] = [self._pooled(self._norms[0](patch.T)) for patch in patches]
-        (to_hidden, hidden_bias), (to_tags, tag_bias) = self._dense
+        to_hidden, hidden_bias = self._dense[0]
         hidden = np.maximum(self._norms[1](pooled) @ to_hidden + hidden_bias, 0)
-        return Heard(pooled[:, self._varying], hidden, self._norms[2](hidden) @ to_tags + tag_bias)
+        return Heard(pooled[:, self._varying], hidden, self.logits(hidden))
+
+    def logits(self, hidden: Floats) -> Floats:
+        """This is linear, so the mean of a track's hidden layer gives the mean of its logits."""
+        to_tags, tag_bias = self._dense[1]
+        return self._norms[2](hidden) @ to_tags + tag_bias
 
     def _pooled(self, patch: Floats) -> Floats:
         stages = [np.concatenate([layer(patch) for layer in self._front])]

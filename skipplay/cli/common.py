@@ -12,15 +12,15 @@ from skipplay.config import file
 from skipplay.config.settings import AUTO, LIVE, Settings
 from skipplay.drives import Drives, Reach
 from skipplay.errors import SkipplayError
-from skipplay.library import seeds
-from skipplay.library.index import Counts, index_folder, reading
+from skipplay.library import searchable
+from skipplay.library.index import Counts, consult, index_folder, reading
 from skipplay.library.indexer import Pass
 from skipplay.library.progress import Progress
 from skipplay.library.scan import is_audio
 from skipplay.library.track import Track
 from skipplay.radio.plays import NO_SLOT
 from skipplay.similarity.measures import G1C, G1C_PLUS
-from skipplay.stations.old_ids import by_old_id
+from skipplay.stations.asking import Asking
 from skipplay.stations.store import Store
 from skipplay.text import printable, roughly
 
@@ -81,9 +81,13 @@ def run_pass(work: Pass) -> Counts:
         return work.run(report)
 
 
-def resolve(settings: Settings, words: Sequence[str]) -> list[Track]:
-    with reading(index_folder(settings)) as index:
-        return seeds.resolve(index, words, os.getcwd(), by_old_id=by_old_id)
+@contextmanager
+def asking(settings: Settings) -> Iterator[Asking]:
+    folder = index_folder(settings)
+    if consult(folder, searchable.is_behind):
+        run_pass(Pass(folder, settings, None, seeds_only=True, quick=True))
+    with reading(folder) as index, Store() as store:
+        yield Asking(index, store, settings, os.getcwd())
 
 
 def open_library(

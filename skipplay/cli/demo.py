@@ -36,7 +36,7 @@ def run(arguments: Namespace) -> None:
                 _narrate(home)
             else:
                 app = attach.application(Settings().changed({"measure": G1C_PLUS.name}))
-                app.note = "Press s until a style pleases you, and a to accept it. Watch what comes next."
+                app.notes = ["Press s until a style pleases you, and a to accept it. Watch what comes next."]
                 app.run()
         finally:
             with suppress(SkipplayError):

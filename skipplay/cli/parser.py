@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import re
 from collections.abc import Callable
 from typing import NoReturn
 
@@ -28,7 +29,7 @@ class _Parser(argparse.ArgumentParser):
 
 def run(words: list[str]) -> None:
     top, each = build()
-    arguments = top.parse_args(words)
+    arguments = top.parse_args(_with_carets(words) if words[:1] in (["start"], ["playlist"]) else words)
     if arguments.version:
         from importlib.metadata import version
 
@@ -67,13 +68,14 @@ def build() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]
         return parser.add_argument
 
     def seeds(add: Callable[..., object]) -> None:
-        add("--seed", action="append", default=[], help="a file, a folder, a playlist or some words; may be repeated")
+        add("words", nargs="*", metavar="WORDS", help="files, or a query such as: calm jazz, 70s, artist:abba, loved")
+        add("--seed", action="append", default=[], help="a file, a folder, a playlist or a query; may be repeated")
+        add("--only", metavar="QUERY", help="never leave the tracks that match; '' lifts a station's limit")
         add("--station", metavar="NAME", help="a named station")
 
-    add = command("start", "play a seed, or resume a station", *_SETTINGS)
+    add = command("start", "play a seed or some words, or resume a station", *_SETTINGS)
     seeds(add)
     add("--library", action="append", default=[], metavar="DIR", help="add a music folder, and remember it")
-    add("seeds", nargs="*", metavar="SEED", help="the same as --seed")
     add("--no-tui", action="store_true", help="return once the seed is playing")
     add = command("status", "show what is playing", json=True)
     add("--format", metavar="TEMPLATE", help="such as '{artist} - {title} {position}/{duration}'")
@@ -142,6 +144,12 @@ def build() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]
     add("shell", choices=["bash", "zsh", "fish"])
     command("help", "show this help, or a command's")("topic", nargs="*", metavar="COMMAND")
     return top, dict(commands.choices)
+
+
+def _with_carets(words: list[str]) -> list[str]:
+    """A query's -live would be taken for an option, and ^live means the same. -n5 and -ofile.m3u are options."""
+    end = words.index("--") if "--" in words else len(words)
+    return [re.sub(r"^-(?!n\d+$|o.*[./])(?=\w.)", "^", word) for word in words[:end]] + words[end:]
 
 
 def _positive(kind: Callable[[str], float]) -> Callable[[str], float]:

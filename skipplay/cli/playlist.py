@@ -3,7 +3,7 @@
 import sys
 from argparse import Namespace
 
-from skipplay.cli.common import open_library, replacing, resolve, settings_from, tell
+from skipplay.cli.common import asking, open_library, replacing, settings_from, tell
 from skipplay.errors import SkipplayError
 from skipplay.library import m3u
 from skipplay.stations import directory, playlists
@@ -13,18 +13,24 @@ from skipplay.stations.store import Store
 def run(arguments: Namespace) -> None:
     if arguments.n and arguments.minutes:
         raise SkipplayError("give either -n or --minutes")
-    if not arguments.seed and (arguments.to or not arguments.station):
-        raise SkipplayError("give a --seed" + ("" if arguments.to else ", or a --station"))
+    seeded = arguments.seed or arguments.words or arguments.only
+    if not seeded and (arguments.to or not arguments.station):
+        raise SkipplayError("give a --seed or some words" + ("" if arguments.to else ", or a --station"))
     length = playlists.Length(arguments.n or (None if arguments.minutes else 20), arguments.minutes)
     settings = settings_from(arguments)
     with Store() as store:
         station = directory.find(store, arguments.station) if arguments.station else None
-        ends = resolve(settings, [arguments.to])[:1] if arguments.to else []
-        snapshot, seeds = open_library(settings, [*resolve(settings, arguments.seed), *ends])
+        with asking(settings) as ask:
+            found = ask.to_seed(arguments.seed, arguments.words, arguments.only, station.wish if station else None)
+            ends = [ask.one(arguments.to)] if arguments.to else []
+        if found.reading:
+            tell(found.reading)
+        snapshot, seeds = open_library(settings, [*found.tracks, *found.typical, *ends])
         if ends:
-            tracks = playlists.path(snapshot, settings, store, seeds[0], seeds[-1], length)
+            tracks = playlists.path(snapshot, settings, store, seeds[0], seeds[-1], length, found.wish)
         else:
-            tracks = playlists.from_seeds(snapshot, settings, store, seeds, station, length)
+            found = found._replace(tracks=tuple(seeds[: len(found.tracks)]), typical=tuple(seeds[len(found.tracks) :]))
+            tracks = playlists.from_seeds(snapshot, settings, store, found, station, length)
     if not length.is_reached(tracks) and not (ends and length.minutes):
         tell(f"the library has only {len(tracks)} tracks to offer")
     if arguments.output:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import sys
 
 from skipplay.protocol import client
 
@@ -25,10 +26,13 @@ def run(words: list[str]) -> None:
         reply = _ask(words)
         print(json.dumps(reply["status"] if words == ["status"] else reply))
     else:
-        from skipplay.cli.replies import lines
+        from skipplay.cli.replies import asides, lines
 
-        for line in lines(words[0], _ask(words)):
-            print(line)
+        reply = _ask(words)
+        for line in lines(words[0], reply):
+            print(line, flush=True)
+        for line in asides(words[0], reply):
+            print(line, file=sys.stderr)
 
 
 def _ask(words: list[str]) -> dict[str, Any]:

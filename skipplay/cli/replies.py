@@ -15,7 +15,16 @@ def name(track: dict[str, Any]) -> str:
 
 
 def lines(command: str, reply: dict[str, Any]) -> Iterator[str]:
-    return map(printable, _lines(command, reply))
+    reading = [reply["reading"]] if reply.get("reading") and command != "search" else []
+    return map(printable, [*_lines(command, reply), *reading])
+
+
+def asides(command: str, reply: dict[str, Any]) -> Iterator[str]:
+    """What would spoil a list that a program reads."""
+    if command == "search" and reply["tracks"]:
+        yield printable(reply["reading"])
+    if reply.get("more"):
+        yield f"these are the first {len(reply['tracks'])}; more words narrow the list"
 
 
 def _lines(command: str, reply: dict[str, Any]) -> Iterator[str]:
@@ -23,9 +32,10 @@ def _lines(command: str, reply: dict[str, Any]) -> Iterator[str]:
         yield reply["message"]
         yield from _status(reply["status"], whole=False) if command in ("ban", "undo") else ()
     elif "tracks" in reply:
-        yield from [f"{track['id'] or '':19}  {name(track)}  {track['path']}" for track in reply["tracks"]] or [
-            "nothing matches"
-        ]
+        listed = [f"{track['id'] or '':19}  {name(track)}  {track['path']}" for track in reply["tracks"]]
+        yield from listed or [reply.get("reading", "no track is loved; skipplay love marks the track that plays")]
+    elif "taste" in reply:
+        yield from _taste(reply["taste"])
     elif "plays" in reply:
         yield from (f"{play['play']:>6} {MARKS[play['verdict']]} {name(play)}" for play in reply["plays"])
     elif "bans" in reply:
@@ -41,6 +51,14 @@ def _lines(command: str, reply: dict[str, Any]) -> Iterator[str]:
         yield from _status(reply["status"], whole=command == "status")
 
 
+def _taste(items: list[dict[str, Any]]) -> Iterator[str]:
+    yield from (f"{item['kind']:6}  {item['name']} {item['says']}" for item in items)
+    if any(item["fade"] for item in items):
+        yield "what has faded comes back over some months; skipplay taste forget NAME, or all, brings it back now"
+    elif not items:
+        yield "nothing is learned yet: what you skip again and again fades, and what you love comes up more"
+
+
 def _status(status: dict[str, Any], *, whole: bool) -> Iterator[str]:
     if track := status["track"]:
         yield f"{status['state']}: {name(track)}  [{clock(status['position_s'])} / {clock(track['duration_s'] or 0)}]"
@@ -50,6 +68,8 @@ def _status(status: dict[str, Any], *, whole: bool) -> Iterator[str]:
         if station := status["station"]:
             tally = f"+{status['accepted']} -{status['skipped']}"
             yield f"station: {station['label']}  ({tally}; {status['measure']}, {status['heuristic']})"
+        if status.get("only"):
+            yield f"only: {status['only']}"
         for label, coming in (("next", next(iter(status["upcoming"]), None)), ("if skipped", status["if_skipped"])):
             if coming:
                 yield f"{label}: {name(coming)}  ({coming['reason']})"

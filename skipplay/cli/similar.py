@@ -6,7 +6,7 @@ from argparse import Namespace
 
 import numpy as np
 
-from skipplay.cli.common import open_library, resolve, settings_from
+from skipplay.cli.common import asking, open_library, settings_from
 from skipplay.library.index import reading
 from skipplay.stations.outlook import outlook_for
 from skipplay.stations.store import Store
@@ -15,7 +15,9 @@ from skipplay.text import printable
 
 def run(arguments: Namespace) -> None:
     settings = settings_from(arguments)
-    snapshot, (seed,) = open_library(settings, resolve(settings, [arguments.file])[:1])
+    with asking(settings) as ask:
+        named = ask.one(arguments.file)
+    snapshot, (seed,) = open_library(settings, [named])
     slots = snapshot.slots([seed.id])
     with Store() as store:
         allowed = outlook_for(snapshot, settings, store, slots.tolist(), time.time()).allowed

@@ -17,7 +17,7 @@ from skipplay.text import printable
 
 
 def run(arguments: Namespace) -> None:
-    words = ["start", *(f"--seed={seed}" for seed in arguments.seeds)]
+    words = ["start", *(f"--seed={word}" if word.startswith("--") else word for word in arguments.words)]
     for option in COMMANDS["start"].options:
         given = getattr(arguments, option.replace("-", "_"))
         words += [f"--{option}={value}" for value in ([given] if isinstance(given, str) else given or [])]
@@ -53,5 +53,5 @@ def with_tui(words: list[str]) -> None:
     with ThreadPoolExecutor(1) as pool:
         starting = pool.submit(begin, words, stay=True)
         app = attach.application()
-        app.note = starting.result()["note"]
+        app.notes = [note for key in ("reading", "note") if (note := starting.result().get(key))]
     attach.show(app)

@@ -81,13 +81,13 @@ class Commands:
     async def _change(self, call: Call) -> Answer:
         self._changing += 1
         try:
-            tracks = await self.finder.tracks_named(call.request)  # before its turn, since a search may wait for a scan
+            found = await self.finder.found_for(call.request)  # before its turn, since a search may wait for a scan
             async with self._line:
                 await self._runtime.until(lambda state: not moves.is_passing(state), _CHANGE_WAIT_S)
-                answer = await self._handle(call._replace(tracks=tracks))
+                answer = await self._handle(call._replace(found=found))
                 await self._runtime.until(lambda state: not moves.is_passing(state), _CHANGE_WAIT_S)
             await self._runtime.until(_has_taken_effect, _CHANGE_WAIT_S)
-            return answer
+            return {"reading": found.reading, **answer} if found.reading else answer
         finally:
             self._changing -= 1
 

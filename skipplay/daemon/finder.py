@@ -13,9 +13,11 @@ from skipplay.library.index import DamagedIndex, Index, index_folder, reading
 from skipplay.library.track import Track
 from skipplay.player.state import LONGEST_QUEUE
 from skipplay.protocol.commands import Request
-from skipplay.stations import roots
-from skipplay.stations.old_ids import by_old_id
+from skipplay.stations import directory, roots
+from skipplay.stations.asking import Asking
+from skipplay.stations.directory import Station
 from skipplay.stations.store import Store
+from skipplay.stations.wish import Found
 
 _WORDS_WAIT_S = 15
 _LONGEST_LOOK_S = 15  # a disk may have to spin up
@@ -63,35 +65,60 @@ class Finder:
             self._runtime.indexing.scan(self._runtime.indexing.roots)
             return await looked_up(ask)
 
-    async def tracks_named(self, request: Request) -> list[Track]:
-        """Has those analysed that need it. For `start`, that waits until its seed sounds."""
+    async def ask(self, question: Callable[[Asking], T], cwd: str = "/") -> T:
+        settings = self._runtime.state.settings
+
+        def answer(index: Index) -> T:
+            with Store() as store:
+                return question(Asking(index, store, settings, cwd, self._runtime.planner.snapshot_for(settings)))
+
+        return await self.from_index(answer)
+
+    async def found_for(self, request: Request) -> Found:
+        """Has the tracks analysed that need it. For `start`, that waits until its seed sounds."""
         if request.name == "start":
-            if folders := await looked_up(lambda: roots.checked(request.options.get("library", []), request.cwd)):
-                await self.from_store(lambda store: roots.remember(store, folders))
-            return await self._resolve(request.options.get("seed", []), request.cwd, seeds.MOST_FROM_ONE)
-        if request.name not in ("play", "queue", "station add", "unlove") or not request.words:
-            return []
-        most = LONGEST_QUEUE + 1 if request.name == "queue" else seeds.MOST_FROM_ONE
-        tracks = await self._resolve([" ".join(request.words)], request.cwd, most)
-        await self.follow_library([track for track in tracks if track.id is None])
-        return tracks
+            return await self._to_start(request)
+        text, wish = " ".join(request.words), self._runtime.state.wish
+        questions: dict[str, Callable[[Asking], Found]] = {
+            "play": lambda asking: asking.to_play(text, LONGEST_QUEUE),
+            "queue": lambda asking: asking.to_play(text, LONGEST_QUEUE + 1),
+            "station add": lambda asking: asking.to_seed([text], (), None, wish),
+            "unlove": lambda asking: Found((asking.one(text, loved_first=True),)),
+        }
+        if request.name not in questions or not request.words:
+            return Found()
+        found = await self._ask_patiently(questions[request.name], request.cwd)
+        await self.follow_library(found.unanalysed)
+        return found
 
-    async def _resolve(self, words: Sequence[str], cwd: str, most: int) -> list[Track]:
-        def find(index: Index) -> list[Track]:
-            return seeds.resolve(index, words, cwd, most, by_old_id)
+    async def station_to_start(self, request: Request) -> Station | None:
+        options = request.options
+        seeded = bool(request.words or "seed" in options or options.get("only", [""])[-1].strip())
+        return await self.from_store(lambda store: directory.to_start(store, request.option("station"), seeded=seeded))
 
+    async def _to_start(self, request: Request) -> Found:
+        if folders := await looked_up(lambda: roots.checked(request.options.get("library", []), request.cwd)):
+            await self.from_store(lambda store: roots.remember(store, folders))
+        texts, only = request.options.get("seed", []), request.option("only")
+        if not texts and not request.words and only is None:
+            return Found()
+        station = await self.station_to_start(request)
+        before = station.wish if station else None
+        return await self._ask_patiently(lambda asking: asking.to_seed(texts, request.words, only, before), request.cwd)
+
+    async def _ask_patiently(self, question: Callable[[Asking], T], cwd: str) -> T:
         runtime, indexing = self._runtime, self._runtime.indexing
         try:
-            return await self.from_index(find)
+            return await self.ask(question, cwd)
         except seeds.NoMatch:  # on a first run, the scan may be about to find it
             await self.follow_library()
             if not indexing.busy:
                 raise
         await runtime.until(lambda _: not indexing.progress.scanning, _WORDS_WAIT_S)
         with suppress(seeds.NoMatch):
-            return await self.from_index(find)
+            return await self.ask(question, cwd)
         await runtime.until(lambda _: not indexing.busy, _WORDS_WAIT_S / 3)
-        return await self.from_index(find)
+        return await self.ask(question, cwd)
 
     async def locate(self, track: Track) -> Track:
         """Where it lies now."""

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
+from skipplay.config.settings import Settings
 from skipplay.drives import Drives
 from skipplay.errors import SkipplayError
 from skipplay.library import manifest
@@ -58,6 +59,11 @@ class Planner:
         self._situation = situation
         self._wake.set()
 
+    def snapshot_for(self, settings: Settings) -> "Snapshot | None":
+        """The library as it is being chosen from, if it is. Its `reader` is not for other threads."""
+        shelf = self._fresh or self._shelf
+        return shelf.snapshot if self._situation and shelf and shelf.source == _source(settings) else None
+
     def _run(self) -> None:
         while True:
             self._wake.wait()
@@ -80,7 +86,7 @@ class Planner:
     def _plan(self, situation: Situation) -> None:
         if self._fresh:
             self._shelf, self._fresh = self._fresh, None
-        if self._shelf is None or self._shelf.source != _source(situation):
+        if self._shelf is None or self._shelf.source != _source(situation.settings):
             self._shelf = self._read(situation, _LOST_AT_FIRST)
         shelf, tuner = self._shelf, self._shelf.tuner
         if tuner is None or not tuner.follow(situation):
@@ -131,7 +137,7 @@ class Planner:
             with suppress(sqlite3.OperationalError), Store() as store:  # locked or full: the next edition tries again
                 store.wait_for_locks(_LOCK_WAIT_S)
                 done = handover.follow_library(store, loaded, index, most_lost)
-            return _Shelf(loaded, _source(situation), situation.edition if done else None)
+            return _Shelf(loaded, _source(situation.settings), situation.edition if done else None)
 
         self._flush()
         return consult(index_folder(situation.settings), read)
@@ -143,5 +149,5 @@ class Planner:
         return Tuner(snapshot, situation, self._drives, self._chance, time.time)
 
 
-def _source(situation: Situation) -> object:
-    return index_folder(situation.settings), situation.settings.recipe
+def _source(settings: Settings) -> object:
+    return index_folder(settings), settings.recipe

@@ -47,7 +47,7 @@ class Runtime:
         self._backend = new_backend(self.post, self.drives)
         self._backend.set_volume(self.state.volume)
         repair = partial(self._loop.call_soon_threadsafe, self.indexing.scan, ())
-        self._planner = Planner(self.post, self.drives, flush=self.flush_from_thread, repair=repair, chance=chance)
+        self.planner = Planner(self.post, self.drives, flush=self.flush_from_thread, repair=repair, chance=chance)
         self._task = asyncio.create_task(self._run())
 
     def post(self, news: News) -> None:
@@ -183,7 +183,7 @@ class Runtime:
         for effect in step.effects:
             self._do(effect)
         if (situation := moves.situation(self.state)) != before:
-            self._planner.ask(situation)
+            self.planner.ask(situation)
             self.indexing.focus_on(moves.liked_lately(self.state))
         for future, holds in self._waiting.items():
             if not future.done() and holds(self.state):

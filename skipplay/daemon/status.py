@@ -51,6 +51,8 @@ def status(runtime: Runtime) -> Status:
         "accepted": station.accepted if station else 0,
         "skipped": station.skipped if station else 0,
         "station": {"id": station.id, "name": station.name, "label": station.label} if station else None,
+        "words": list(state.wish.words),
+        "only": state.wish.only or None,
         "volume": round(state.volume),
         "artist_gap": settings.rules.artist_gap,
         "album_gap": settings.rules.album_gap,
@@ -107,6 +109,8 @@ def _silence(state: State) -> str | None:
         return f"there is nothing to play until a drive is back: {cause}"
     if waiting:
         return "there is nothing to play yet; the library is being read"
+    if ran_dry and state.wish.only:
+        return f"there is nothing else to play within {state.wish.only}; skipplay start --only '' lifts that limit"
     return _HALTS[phase.reason] if isinstance(phase, Halted) else None
 
 

@@ -1,12 +1,9 @@
-"""The thesis's three use cases (§3.4.4), a noisy listener and one who presses nothing, on the player's lookahead."""
+"""The thesis's three use cases (§3.4.4), a noisy listener and one who presses nothing."""
 
-import multiprocessing
 import re
-import sys
 from collections import Counter
 from collections.abc import Sequence
-from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,13 +11,8 @@ import numpy as np
 from skipplay.arrays import Mask
 from skipplay.errors import SkipplayError
 from skipplay.evaluation.collection import Collection
-from skipplay.processes import cores
+from skipplay.evaluation.sitting import Sitting, outcomes_of
 from skipplay.radio.choosers import Rules
-from skipplay.radio.filters import Bans, offerable
-from skipplay.radio.lookahead import Lookahead
-from skipplay.radio.plays import Play, Slot, Verdict
-from skipplay.radio.radio import AGAIN, Outlook, Radio
-from skipplay.similarity.distances import Dense
 from skipplay.text import folded
 
 LISTENERS = ("UC-1", "UC-2", "UC-3", "noisy")
@@ -28,7 +20,6 @@ HANDS_OFF = "hands off"
 _RELATED = (("rock", "metal"), ("disco", "pop"), ("blues", "jazz"), ("hiphop", "reggae"))
 _SKIPS_A_RIGHT_ONE, _LETS_A_WRONG_ONE_PLAY = 0.15, 0.1
 _MOST_SEEDS = 1000
-_WORTH_PROCESSES = 400  # runs
 
 
 class Run(NamedTuple):
@@ -80,7 +71,7 @@ def simulate(
     runs = [Run(listener, seed) for listener in LISTENERS if listener != "UC-3" for seed in seeds]
     runs += [Run("UC-3", seed, then) for first, then in turns for seed in seeds if genres[seed] == first]
     runs += [Run(HANDS_OFF, seed) for seed in seeds]
-    outcomes = _all(_Session(collection, heuristic, rules, songs), runs)
+    outcomes = outcomes_of(_Session(collection, heuristic, rules, songs), runs)
     skips = {}
     for listener in LISTENERS:
         if mine := [outcome.skips for run, outcome in zip(runs, outcomes, strict=True) if run.listener == listener]:
@@ -108,29 +99,16 @@ class _Session:
     def __call__(self, run: Run) -> Outcome:
         collection = self.collection
         whim = np.random.default_rng([(*LISTENERS, HANDS_OFF).index(run.listener), run.seed])
-        # The chooser has the files' own tags. Only the filter gets the labelled artists.
-        radio = Radio.new(Dense(collection.distances, collection.smooth), collection.catalog, self.heuristic)
-        radio = replace(radio, catalog=replace(collection.catalog, artists=collection.artists[None]))
-        allowed = offerable(radio.catalog, self.rules, Bans(), christmas=True)
-        outlook = Outlook(self.rules, allowed, np.zeros(len(allowed), np.float32), 0)
-        lookahead, wanted = Lookahead(radio, int(whim.integers(2**32))), self._wanted(run, whim)
-        accepted, skips = [run.seed], [0] * (self.songs - 1)
-        play = Play(Slot(run.seed), Verdict.ACCEPTED, seed=True, idle=1)
-        while len(accepted) < self.songs:
-            lookahead.tell(play)
-            choice = lookahead.choose(lookahead.present, outlook)
-            if choice is None or choice.note == AGAIN:
-                break
-            right = plays_on = bool(wanted[len(accepted)][choice.track])
+        sitting = Sitting(collection, self.heuristic, self.rules, run.seed, int(whim.integers(2**32)))
+        wanted, accepted, skips = self._wanted(run, whim), [run.seed], [0] * (self.songs - 1)
+        while len(accepted) < self.songs and (track := sitting.offer()) is not None:
+            right = plays_on = bool(wanted[len(accepted)][track])
             if run.listener == "noisy":
                 plays_on = whim.random() >= _SKIPS_A_RIGHT_ONE if right else whim.random() < _LETS_A_WRONG_ONE_PLAY
             skips[len(accepted) - 1] += not right
             if run.listener == HANDS_OFF or (right and plays_on):
-                accepted.append(choice.track)
-            if run.listener == HANDS_OFF or plays_on:  # to its end, for nobody presses `accept`
-                play = Play(choice.track, Verdict.ACCEPTED, idle=play.idle + 1)
-            else:
-                play = Play(choice.track, Verdict.SKIPPED)
+                accepted.append(track)
+            sitting.judge(track, plays_on=plays_on or run.listener == HANDS_OFF)
         return Outcome(skips, len(set(collection.artists[accepted].tolist())))
 
     def _wanted(self, run: Run, whim: np.random.Generator) -> list[Mask]:
@@ -143,12 +121,3 @@ class _Session:
             return [own] * self.songs
         quarter, then = self.songs // 4, genres == run.then
         return [own] * quarter + [own | then] * (self.songs - 2 * quarter) + [then] * quarter
-
-
-def _all(session: _Session, runs: list[Run]) -> list[Outcome]:
-    """Each run has its own random source, so how they are shared out changes nothing."""
-    if len(runs) < _WORTH_PROCESSES:
-        return list(map(session, runs))
-    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    with ProcessPoolExecutor(cores(), context) as pool:
-        return list(pool.map(session, runs, chunksize=len(runs) // (4 * cores()) + 1))

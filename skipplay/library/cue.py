@@ -8,11 +8,13 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from skipplay.errors import SkipplayError
+from skipplay.library.names import count_in, year_in
 from skipplay.library.scan import is_audio
 from skipplay.library.track import Tags
 from skipplay.text import folded, printable, read_text
 
 _TIME = re.compile(r"(\d{1,4}):([0-5]?\d):([0-6]?\d|7[0-4])", re.ASCII)
+_REMARKS = ("GENRE", "DATE", "DISCNUMBER", "COMPOSER")
 _FRAMES_A_SECOND = 75
 _LARGEST_SHEET = 2**20
 
@@ -48,14 +50,14 @@ def parse(sheet: str, name: str, audio_names: Collection[str]) -> dict[str, list
         word, rest = _first_word(line)
         if word == "REM":
             word, rest = _first_word(rest)
-            word = word if word == "GENRE" else ""
+            word = word if word in _REMARKS else ""
         if word == "FILE":
             file = _unquoted(re.sub(r"\s+(WAVE|MP3|AIFF|FLAC|BINARY|MOTOROLA)$", "", rest, flags=re.IGNORECASE))
         elif word == "TRACK":
             _check_placed(unplaced)
             fields, audio = {}, not re.search("MODE|CDI|CDG", rest, re.IGNORECASE)
             unplaced = number if audio else 0
-        elif word in ("TITLE", "PERFORMER", "GENRE"):
+        elif word in ("TITLE", "PERFORMER", "SONGWRITER", *_REMARKS):
             fields[word] = normalize("NFC", _unquoted(rest).encode(errors="surrogateescape").decode(errors="replace"))
         elif word == "INDEX" and audio and _first_word(rest)[0].lstrip("0") == "1":
             earlier = starts.setdefault(file, [])
@@ -98,13 +100,19 @@ def _seconds(text: str, line: int) -> float:
 
 
 def _tags(own: dict[str, str], album: dict[str, str], position: int) -> Tags:
-    performer, genre = (own.get(field) or album.get(field) for field in ("PERFORMER", "GENRE"))
+    def given(*fields: str) -> tuple[str, ...]:
+        return tuple(filter(None, (each.get(field) for each in (own, album) for field in fields)))[:1]
+
     return Tags(
         title=own.get("TITLE") or f"Track {position}",
-        artists=(performer,) if performer else (),
+        artists=given("PERFORMER"),
         album=album.get("TITLE", ""),
         album_artist=album.get("PERFORMER", ""),
-        genres=(genre,) if genre else (),
+        genres=given("GENRE"),
+        composers=given("COMPOSER", "SONGWRITER"),
+        year=year_in(given("DATE")),
+        number=position,
+        disc=count_in(given("DISCNUMBER")),
     )
 
 

@@ -13,7 +13,6 @@ from skipplay.errors import SkipplayError
 from skipplay.library import names
 from skipplay.library.schema import ANALYSED, ARRIVING, FAILED, LACKING, MIGRATIONS, PENDING
 from skipplay.library.track import Place, Tags, Track, TrackId
-from skipplay.text import folded, nearest
 
 IN_LIBRARY = "away = 0 AND excluded = 0 AND loose = 0"
 PLAYABLE = f"{IN_LIBRARY} AND state NOT IN ({FAILED}, {ARRIVING})"
@@ -22,7 +21,6 @@ _TRACKS = """
         (SELECT data FROM features WHERE kind = 'profile' AND features.track = files.track)
     FROM files JOIN folders ON folders.id = folder LEFT JOIN tracks ON tracks.id = track
 """
-_RANKED = 400
 
 T = TypeVar("T")
 
@@ -47,8 +45,8 @@ def index_file(folder: str) -> str:
 def tags_from_json(text: str | None) -> Tags:
     if not text:
         return Tags()
-    title, artists, album, album_artist, genres, moods = json.loads(text)
-    return Tags(title, tuple(artists), album, album_artist, tuple(genres), tuple(moods))
+    fields: list[Any] = [tuple(value) if isinstance(value, list) else value for value in json.loads(text)]
+    return Tags(*fields)
 
 
 def relative_path(folder: bytes, name: bytes) -> str:
@@ -155,15 +153,35 @@ class Index:
                      ORDER BY loose, files.id"""
         return next(self._tracks(clauses, [track_id]), None)
 
-    def ids_within(self, path: str) -> list[TrackId]:
-        """Of the tracks in a file, or anywhere below a folder."""
+    def within(self, path: str) -> list[tuple[int, TrackId | None]]:
+        """The number and the track of a file, or of each one below a folder."""
         encoded = os.fsencode(path).rstrip(b"/")
-        rows = self.db.execute(
-            """SELECT track FROM folders CROSS JOIN files ON folders.id = folder
-               WHERE (path = ? OR (path >= ? AND path < ?) OR (path = ? AND name = ?)) AND +track NOT NULL""",
+        return self.db.execute(
+            """SELECT files.id, track FROM folders CROSS JOIN files ON folders.id = folder
+               WHERE path = ? OR (path >= ? AND path < ?) OR (path = ? AND name = ?)""",
             [encoded, encoded + b"/", encoded + b"0", *os.path.split(encoded)],  # "0" follows "/"
+        ).fetchall()
+
+    def playable(self, files: Sequence[int]) -> list[tuple[int, TrackId | None, Tags]]:
+        """Those of these files that can play, in the order given, each with its track and its tags."""
+        rows = self.db.execute(
+            f"""SELECT files.id, track, tags FROM json_each(?) CROSS JOIN files ON files.id = value
+                WHERE {PLAYABLE} ORDER BY json_each.key""",
+            [json.dumps(files)],
+        )
+        return [(file, track, tags_from_json(tags)) for file, track, tags in rows]
+
+    def tracks_of(self, files: Sequence[int]) -> list[TrackId]:
+        """Of those of these files that can play and have been read."""
+        rows = self.db.execute(
+            f"""SELECT track FROM json_each(?) CROSS JOIN files ON files.id = value
+                WHERE {PLAYABLE} AND track NOT NULL""",
+            [json.dumps(files)],
         )
         return [track for (track,) in rows]
+
+    def last_file(self) -> int:
+        return int(self.db.execute("SELECT coalesce(max(id), 0) FROM files").fetchone()[0])
 
     def at(self, path: str, stamp: str | None = None) -> list[Track]:
         """The analysed tracks in a file, in order; with `stamp`, only if it has not changed since."""
@@ -218,42 +236,6 @@ class Index:
                 f"WHERE {IN_LIBRARY} AND state = {PENDING} AND track IS NULL ORDER BY turn DESC LIMIT ?", [count]
             )
         )
-
-    def search(self, query: str, count: int) -> list[Track]:
-        """Tracks whose tags or path hold every word, ignoring case and accents. Whole words in the name come first."""
-        words = sorted(set(folded(query).split()), key=len, reverse=True)[:12]
-        if not words:
-            return []
-        query = f"""SELECT file, text FROM words CROSS JOIN files ON files.id = file
-                    WHERE {" AND ".join(["instr(text, ?)"] * len(words))} AND {PLAYABLE} LIMIT {_RANKED}"""
-        rows = set(self.db.execute(query, words))
-        if len(rows) == _RANKED:  # too many to rank, so make sure that "One" is not lost among those with "Alone"
-            rows.update(self.db.execute(query, [f" {word} " for word in words]))
-
-        def rank(row: tuple[int, str]) -> tuple[int, int, str]:
-            name, album, rest = row[1].split("\n")
-            hits = [
-                (f" {word} " in text) + (f" {word}" in text) + (word in text)
-                for word in words
-                for text in (name, name, album, rest)
-            ]
-            return -sum(hits), len(name), name
-
-        return [track for file, _ in sorted(rows, key=rank)[:count] if (track := self.by_file(file))]
-
-    def near_matches(self, query: str, count: int = 3) -> list[Track]:
-        """For words that match nothing: what they match once each is respelled or dropped."""
-        respelled = []
-        for word in folded(query).split()[:6]:
-            vocabulary: set[str] = set()
-            for piece in (word, word[:3], word[-3:], word[:2]):
-                rows = self.db.execute("SELECT text FROM words WHERE instr(text, ?) LIMIT 200", [piece])
-                vocabulary.update(known for (text,) in rows for known in text.split())
-            respelled += nearest(word, vocabulary, 1)
-        for kept in range(len(respelled), 0, -1):
-            if tracks := self.search(" ".join(respelled[:kept]), count):
-                return tracks
-        return []
 
     def _count(self, state: int) -> int:
         return int(self.db.execute(f"SELECT count(*) FROM files WHERE {IN_LIBRARY} AND state = {state}").fetchone()[0])

@@ -206,6 +206,8 @@ class _Work:
                 ledger.db.commit()  # never hold the write lock while waiting for a drive
                 yield
         ledger.record_away([folder for path, (folder, _) in unseen.items() if scan.on_the_way(path, only)])
+        if only is None:
+            ledger.record_scanned(self._plan.roots)
         for drive in self._hanging:
             ledger.retry_soon([folder for path, (folder, _) in unseen.items() if drives.is_within(path, drive)])
         ledger.db.commit()

@@ -11,13 +11,13 @@ from typing import NamedTuple
 
 from skipplay import database, places
 from skipplay.analysis.features import FEATURES
-from skipplay.library import cue, names, scan
+from skipplay.library import cue, names, scan, searchable
 from skipplay.library.exclusions import Exclusions
 from skipplay.library.index import Index, index_file, relative_path, tags_from_json
 from skipplay.library.scanner import Changed
 from skipplay.library.schema import ANALYSED, ARRIVING, FAILED, LACKING, MIGRATIONS, PENDING
 from skipplay.library.track import Place, Tags, Track, TrackId
-from skipplay.text import folded, printable
+from skipplay.text import printable
 
 A_DAY_S = 86400  # until another try, when the machine may be at fault and not the file
 
@@ -80,11 +80,23 @@ class Ledger(Index):
         folder = self._folder_id(found.root, relative, found.path)
         self.db.execute("UPDATE folders SET signature = ? WHERE id = ?", [found.signature, folder])
         self._record_gone(folder)
+        is_first_scan = not self.db.execute(
+            "SELECT 1 FROM scanned WHERE root = ?", [os.fsencode(found.root)]
+        ).fetchone()
+        unread = []
         for name, stamp in found.stamps.items():
             if scan.is_audio(name) or name in broken:
+                added = min(time.time(), scan.changed_at(stamp)) if is_first_scan else time.time()
                 for part in parts.get(name, [cue.Part()]):
-                    self._record_file(folder, os.path.join(relative, name), stamp, part, failure=broken.get(name))
+                    path = os.path.join(relative, name)
+                    unread += self._record_file(folder, path, stamp, part, added, failure=broken.get(name))
+        searchable.record(self, unread)
         self.set_meta("changed", True)
+
+    def record_scanned(self, roots: Collection[str]) -> None:
+        """Whatever is found in them from now on is new music."""
+        query = "INSERT OR IGNORE INTO scanned SELECT root FROM folders WHERE root = ?1 AND path = ?1"
+        self.db.executemany(query, [[os.fsencode(root)] for root in roots])
 
     def record_away(self, folders: Collection[int]) -> None:
         for folder in folders:
@@ -102,7 +114,9 @@ class Ledger(Index):
         path, name = os.path.split(place.path)
         tags = Tags(seed.title, seed.artists, seed.album) if place.start_s or place.end_s else Tags()
         stamp = seed.stamp or scan.stamp(os.stat(place.path))
-        self._record_file(self._folder_id("", "", path), name, stamp, cue.Part(*place[1:], tags), loose=True)
+        self._record_file(
+            self._folder_id("", "", path), name, stamp, cue.Part(*place[1:], tags), time.time(), loose=True
+        )
 
     def seed_files(self) -> list[tuple[int, str, str]]:
         """The number, path and stamp of each file that was recorded as a seed and was there when last seen."""
@@ -133,6 +147,11 @@ class Ledger(Index):
             self._settle(kinds, f"state != {FAILED} AND read_stamp = stamp")
             self.set_meta("kinds", wanted)
             self.set_meta("changed", True)
+        self.db.execute(
+            f"UPDATE files INDEXED BY outdated_files SET state = {PENDING} WHERE outdated AND state IN (?, ?)",
+            [ANALYSED, LACKING],
+        )
+        searchable.catch_up(self)
         if self.meta("exclusions") != self._exclusions.signature:
             rows = self.db.execute(
                 """SELECT files.id, path, relative, name, tags FROM files JOIN folders ON folders.id = folder
@@ -217,10 +236,12 @@ class Ledger(Index):
             excluded = not job.is_seed and self._exclusions.match(job.place.path, job.relative, result.tags)
             keys = names.packed_keys(result.tags, job.relative)
             self.db.execute(
-                f"UPDATE files SET read_stamp = stamp, track = ?, tags = ?, keys = ?, excluded = ? WHERE {this_file}",
+                f"""UPDATE files SET read_stamp = stamp, track = ?1, tags = ?2, keys = ?3, excluded = ?4, outdated = 0,
+                    added = min(added, coalesce((SELECT min(added) FROM files WHERE track = ?1), added))
+                    WHERE {this_file}""",
                 [result.track, json.dumps(result.tags), keys, excluded, job.stamp],
             )
-            self._record_words(job.file, job.relative, result.tags)
+            searchable.record(self, [job.file])
             self._settle(kinds, this_file, [job.stamp])
         elif isinstance(result, Arriving):
             self.db.execute(f"UPDATE files SET state = {ARRIVING} WHERE {this_file}", [job.stamp])
@@ -293,8 +314,17 @@ class Ledger(Index):
         return int(self.db.execute("SELECT id FROM folders WHERE root = ? AND path = ?", encoded[::2]).fetchone()[0])
 
     def _record_file(
-        self, folder: int, relative: str, stamp: str, part: cue.Part, *, loose: bool = False, failure: str | None = None
-    ) -> None:
+        self,
+        folder: int,
+        relative: str,
+        stamp: str,
+        part: cue.Part,
+        added: float,
+        *,
+        loose: bool = False,
+        failure: str | None = None,
+    ) -> list[int]:
+        """Returns its number, if it is new or changed and has no track."""
         name = os.fsencode(os.path.basename(relative))
         sheet = json.dumps(part.tags) if any(part.tags) else None
         stamp = f"{stamp} {part.end_s} {sheet}" if sheet else f"{stamp} {failure}" if failure else stamp
@@ -303,14 +333,14 @@ class Ledger(Index):
             [folder, name, part.start_s, stamp],
         )
         if known.rowcount:
-            return
+            return []
         (path,) = self.db.execute("SELECT path FROM folders WHERE id = ?", [folder]).fetchone()
         excluded = not loose and self._exclusions.match(relative_path(path, name), relative, Tags())
         state = FAILED if failure else PENDING
         # A changed file keeps its track until it has been read again, so retagging never interrupts it.
         self.db.execute(
-            """INSERT INTO files (folder, name, start_s, end_s, stamp, turn, loose, excluded, cue, state, reason)
-               VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (folder, name, start_s) DO UPDATE SET
+            """INSERT INTO files (folder, name, start_s, end_s, stamp, turn, loose, excluded, cue, state, reason, added)
+               VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (folder, name, start_s) DO UPDATE SET
                end_s = excluded.end_s, stamp = excluded.stamp, excluded = excluded.excluded, cue = excluded.cue,
                state = excluded.state, reason = excluded.reason, away = 0, retry_at = NULL""",
             [
@@ -325,21 +355,13 @@ class Ledger(Index):
                 sheet,
                 state,
                 failure,
+                int(added),
             ],
         )
         file, track = self.db.execute(
             "SELECT id, track FROM files WHERE folder = ? AND name = ? AND start_s = ?", [folder, name, part.start_s]
         ).fetchone()
-        if track is None:
-            self._record_words(file, relative, part.tags)
-
-    def _record_words(self, file: int, relative: str, tags: Tags) -> None:
-        """Three lines: the track's name, its album, and what else its genres and its path say."""
-        path = os.path.splitext(relative)[0]
-        text = f" {folded(' '.join([*tags.artists, tags.title or os.path.basename(path)]))} \n {folded(tags.album)} "
-        others = folded(" ".join([*tags.genres, *path.split("/")])).split()
-        rest = " ".join(word for word in others if word not in text)
-        self.db.execute("INSERT OR REPLACE INTO words VALUES (?, ?)", [file, f"{text}\n {rest} "])
+        return [file] if track is None else []
 
 
 def _quoted(kinds: Sequence[str]) -> str:

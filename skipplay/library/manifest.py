@@ -12,7 +12,7 @@ from typing import NamedTuple, Self
 from skipplay.library.index import Index
 
 CATALOG, FIT, EMBEDDING, MATRIX = "catalog", "fit", "embedding", "matrix"
-NEURAL_FIT, NEURAL = "neural-fit", "neural"
+NEURAL_FIT, NEURAL, LOGITS = "neural-fit", "neural", "logits"
 # A refit is rare: each doubling during a long pass, and after a pass that grew the library by a fifth.
 REFIT_DURING, REFIT_AFTER = 2.0, 1.2
 _SEALED_BYTES = 4096

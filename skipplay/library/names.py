@@ -27,6 +27,8 @@ _NUMBER = re.compile(r"^(\d{1,2}-)?(\d{1,3} ?[-.)_] ?|0\d |\d\d (?!.* - ))(?=.*\
 _DISC = re.compile(r"(cd|dis[ck]) ?\d+", re.IGNORECASE)
 _CHRISTMAS = re.compile(r"christmas|\bx-?mas\b|weihnacht|\bnavidad|\bde noel\b|jingle bell|santa claus|silent night")
 _CHRISTMAS_GENRES = {"holiday", "holidays", "noel"}
+_YEAR = re.compile(r"(?<!\d)(1\d{3}|20\d\d)", re.ASCII)
+_COUNT = re.compile(r"^\(?0*(\d{1,4})(?!\d)", re.ASCII)  # as in "03/12", or MP4's "(3, 12)"
 
 
 def key(name: str) -> int:
@@ -66,6 +68,16 @@ def from_path(relative: str) -> Tags:
     nested = len(folders) >= 2
     artists = split_artists([artist] if dash else []) or split_artists(folders[-2:-1] if nested else [])
     return tidied(Tags(title or artist, artists, folders[-1] if nested else ""))
+
+
+def year_in(dates: Iterable[str]) -> int:
+    """The first that any of these holds, or 0."""
+    return next((int(found[1]) for found in map(_YEAR.search, dates) if found), 0)
+
+
+def count_in(texts: Iterable[str]) -> int:
+    """The first number that any of these begins with, or 0."""
+    return next((int(found[1]) for found in map(_COUNT.search, texts) if found), 0)
 
 
 def song_key(artists: Sequence[str], title: str) -> int:

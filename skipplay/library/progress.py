@@ -19,7 +19,7 @@ class Progress(NamedTuple):
 
 def edition_of(index: Index) -> str:
     entries = manifest.listed(index)
-    names = (manifest.CATALOG, manifest.MATRIX, manifest.NEURAL)
+    names = (manifest.CATALOG, manifest.MATRIX, manifest.NEURAL, manifest.LOGITS)
     return " ".join(f"{entries[name].file}:{entries[name].rows}" for name in names if name in entries)
 
 

@@ -10,12 +10,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from skipplay.analysis.layout import HIDDEN, NETWORK_TAGS
+from skipplay.analysis.listening import network
 from skipplay.arrays import Floats, Ints
 from skipplay.library import manifest as manifests
 from skipplay.library.embeddings import OF_NETWORK, OF_TEXTURE, Embedding, load_fit, save_fit
 from skipplay.library.index import PLAYABLE
 from skipplay.library.ledger import Ledger
-from skipplay.library.manifest import CATALOG, MATRIX, NEURAL, NEURAL_FIT, Entry, new_file
+from skipplay.library.manifest import CATALOG, LOGITS, MATRIX, NEURAL, NEURAL_FIT, Entry, new_file
 from skipplay.library.schema import PENDING
 from skipplay.library.tables import RECORD, FileTable, append, stored_features
 from skipplay.similarity import learned, matrix
@@ -55,19 +57,33 @@ class Publisher:
         ledger, catalog = self._ledger, self._manifest.get(CATALOG)
         (latest,) = ledger.db.execute("SELECT max(rowid) FROM features").fetchone()
         heard = self._heard_after(0)
-        if catalog is None or len(heard) < (1 if finished else _HEARD_ENOUGH):
+        if catalog is None or not len(heard):
             return
-        records = np.fromfile(os.path.join(self._folder, catalog.file), RECORD, catalog.rows)
-        through, heard_at_fit = ledger.meta("heard") or (0, 0)
-        if NEURAL_FIT not in self._manifest or len(heard) > heard_at_fit * refit_at:
-            self._manifest.pop(NEURAL, None)
-        if NEURAL in self._manifest:
-            self._renew(self._heard_after(through), records)
-        else:
-            heard_at_fit = len(heard)
-        self._embed(OF_NETWORK, records, math.inf)
-        ledger.set_meta("heard", [latest, heard_at_fit])
+        self._add_logits(heard[heard < catalog.rows], catalog.rows)
+        if finished or len(heard) >= _HEARD_ENOUGH:
+            records = np.fromfile(os.path.join(self._folder, catalog.file), RECORD, catalog.rows)
+            through, heard_at_fit = ledger.meta("heard") or (0, 0)
+            if NEURAL_FIT not in self._manifest or len(heard) > heard_at_fit * refit_at:
+                self._manifest.pop(NEURAL, None)
+            if NEURAL in self._manifest:
+                self._renew(self._heard_after(through), records)
+            else:
+                heard_at_fit = len(heard)
+            self._embed(OF_NETWORK, records, math.inf)
+            ledger.set_meta("heard", [latest, heard_at_fit])
         self._commit(finished=not ledger.meta("changed"))
+
+    def _add_logits(self, heard: Ints, size: int) -> None:
+        """The network's tags for each track. The row of one that it has not heard is NaN."""
+        table = np.full((size, len(NETWORK_TAGS)), np.nan, np.float32)
+        if entry := self._manifest.get(LOGITS):
+            table[: entry.rows] = FileTable(self._folder, entry, entry.rows)[:size]
+        new = heard[np.isnan(table[heard, 0])]
+        for start in range(0, len(new), _BATCH):
+            slots = new[start : start + _BATCH]
+            table[slots] = network().logits(stored_features(self._ledger, "network", slots)[:, :HIDDEN])
+        if len(new):
+            self._manifest[LOGITS] = append(self._folder, LOGITS, None, [table])
 
     def _heard_after(self, rowid: int) -> Ints:
         query = "SELECT slot FROM features JOIN tracks ON id = track WHERE kind = 'network' AND features.rowid > ?"

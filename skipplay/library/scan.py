@@ -27,6 +27,10 @@ def stamp(status: os.stat_result) -> str:
     return f"{status.st_size} {status.st_mtime_ns}"
 
 
+def changed_at(stamp: str) -> float:
+    return int(stamp.split()[1]) / 1e9
+
+
 def is_audio(name: str) -> bool:
     return name.rpartition(".")[2].lower() in SUFFIXES
 

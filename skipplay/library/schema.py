@@ -56,4 +56,34 @@ MIGRATIONS = [
     );
     UPDATE files SET state = 0 WHERE state = 2 AND track NOT NULL
     """,
+    """
+    -- When the file was first seen. For one that was there at its library folder's first scan, when it was changed.
+    ALTER TABLE files ADD added INTEGER NOT NULL DEFAULT 0;
+    UPDATE files SET added = CAST(substr(stamp, instr(stamp, ' ') + 1) AS INTEGER) / 1000000000;
+    CREATE TABLE scanned (root BLOB PRIMARY KEY);
+    INSERT INTO scanned SELECT DISTINCT root FROM folders;
+
+    -- Its tags were read by earlier rules, and are read again. So are the CUE sheets.
+    ALTER TABLE files ADD outdated INTEGER NOT NULL DEFAULT 0;
+    CREATE INDEX outdated_files ON files (id) WHERE outdated;
+    UPDATE files SET outdated = 1 WHERE track NOT NULL;
+    UPDATE folders SET signature = x'' WHERE signature NOT NULL AND id IN (SELECT folder FROM files WHERE cue NOT NULL);
+
+    -- What queries read, as words.py and terms.py write it. While `unsearchable` is set, the indexer has yet to.
+    DELETE FROM words;
+    CREATE VIRTUAL TABLE trigrams USING fts5 (
+        text, content = words, content_rowid = file, tokenize = 'trigram case_sensitive 1', detail = none,
+        columnsize = 0
+    );
+    CREATE TRIGGER words_out AFTER DELETE ON words BEGIN
+        INSERT INTO trigrams (trigrams, rowid, text) VALUES ('delete', old.file, old.text);
+    END;
+    CREATE TABLE terms (
+        field TEXT NOT NULL, value NOT NULL, file INTEGER NOT NULL REFERENCES files ON DELETE CASCADE,
+        PRIMARY KEY (field, value, file)
+    ) WITHOUT ROWID;
+    CREATE INDEX terms_by_file ON terms (file);
+    INSERT INTO meta SELECT 'unsearchable', 'true' FROM files LIMIT 1;
+    DELETE FROM meta WHERE key = 'heard_all_of'  -- so that the slow stage publishes the network's tags
+    """,
 ]

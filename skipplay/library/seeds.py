@@ -1,7 +1,7 @@
-"""What the listener may name as a seed: a file, a folder, a playlist, a track's id or some words."""
+"""What the listener may name as a seed: a file, a folder, a playlist or a track's id."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import TypeVar
 
 from skipplay import places
@@ -20,22 +20,21 @@ class NoMatch(SkipplayError):
 
 
 def resolve(
-    index: Index,
-    seeds: Sequence[str],
-    cwd: str,
-    most: int = MOST_FROM_ONE,
-    by_old_id: Callable[[Index, TrackId], Track | None] = lambda _index, _id: None,
+    index: Index, seed: str, cwd: str, most: int, by_old_id: Callable[[Index, TrackId], Track | None]
 ) -> list[Track]:
-    """`by_old_id` is asked about an id that no file has."""
-    tracks = []
-    for seed in seeds:
-        if (track_id := id_from_text(seed)) is None:
-            tracks += _resolve(index, seed, cwd, most)
-        elif track := index.by_id(track_id) or by_old_id(index, track_id):
-            tracks.append(track)
-        else:
-            raise NoMatch(f"no track has {seed}; skipplay search WORDS lists ids")
-    return list({track.id or track.place: track for track in tracks}.values())
+    """No tracks, if the seed is a query. `by_old_id` is asked about an id that no file has."""
+    if (track_id := id_from_text(seed)) is None:
+        return _at_path(index, seed, cwd, most)
+    if track := index.by_id(track_id) or by_old_id(index, track_id):
+        return [track]
+    raise NoMatch(f"no track has {seed}; skipplay search WORDS lists ids")
+
+
+def is_no_query(seed: str) -> bool:
+    """It looks like an id or a path, whether or not there is one."""
+    suffixed = ("." in seed and scan.is_audio(seed)) or seed.lower().endswith((*m3u.SUFFIXES, ".cue"))
+    is_path = (suffixed and "path:" not in seed.lower()) or seed.startswith(("/", "./", "../", "~/"))
+    return is_path or id_from_text(seed) is not None
 
 
 def tracks_in(index: Index, path: str) -> list[Track]:
@@ -56,7 +55,7 @@ def tracks_in(index: Index, path: str) -> list[Track]:
     return tracks
 
 
-def _resolve(index: Index, seed: str, cwd: str, most: int) -> list[Track]:
+def _at_path(index: Index, seed: str, cwd: str, most: int) -> list[Track]:
     if not seed.strip() or "\0" in seed:
         raise SkipplayError("the seed is empty; give a file, a folder, a playlist or some words")
     path = places.typed(seed, cwd)
@@ -66,16 +65,11 @@ def _resolve(index: Index, seed: str, cwd: str, most: int) -> list[Track]:
             raise SkipplayError(f"there is no music in {path}; choose another seed")
     elif os.path.isfile(path):
         files = _files_named_by(path)
-    elif os.path.lexists(path) or _looks_like_a_path(seed):
+    elif os.path.lexists(path) or is_no_query(seed):
         raise SkipplayError(f"there is no file {path}; check its name, or give some words to search for")
     else:
-        return [_best_match(index, seed)]
+        return []
     return _sampled([track for file in _sampled(files, most) for track in tracks_in(index, file)], most)
-
-
-def _looks_like_a_path(seed: str) -> bool:
-    suffixed = ("." in seed and scan.is_audio(seed)) or seed.lower().endswith((*m3u.SUFFIXES, ".cue"))
-    return suffixed or seed.startswith(("/", "./", "../", "~/"))
 
 
 def _files_named_by(path: str) -> list[str]:
@@ -88,14 +82,6 @@ def _files_named_by(path: str) -> list[str]:
     if not parts:
         raise SkipplayError(f"{path}: {broken.get(name, 'it splits no file')}; seed with the audio file instead")
     return [os.path.join(folder, file) for file in parts]
-
-
-def _best_match(index: Index, words: str) -> Track:
-    for track in index.search(words, 1):
-        return track
-    close = [track.name for track in index.near_matches(words)]
-    hint = f"did you mean {' or '.join(close)}?" if close else "try fewer words, or skipplay index DIR"
-    raise NoMatch(f"no file is called {words} and nothing in the library matches; {hint}")
 
 
 def _sampled(items: list[T], most: int) -> list[T]:

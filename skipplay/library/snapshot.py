@@ -12,7 +12,7 @@ from skipplay.arrays import Floats, Ints
 from skipplay.library import manifest as manifests
 from skipplay.library.embeddings import embedding_of
 from skipplay.library.index import DamagedIndex, Index, Reader, index_file
-from skipplay.library.manifest import CATALOG, MATRIX, Manifest
+from skipplay.library.manifest import CATALOG, LOGITS, MATRIX, Manifest
 from skipplay.library.tables import RECORD, FileTable
 from skipplay.library.track import Track, TrackId
 from skipplay.radio.catalog import Catalog
@@ -62,6 +62,8 @@ class Snapshot:
         size = _coverage(manifest, measure)
         names = _tables(measure) if size else []
         self.tables = {name: FileTable(folder, manifest[name], size) for name in names}
+        heard = manifest.get(LOGITS)
+        self.logits = FileTable(folder, heard, min(size, heard.rows)) if heard else None  # of the network's tags
         records = (
             np.fromfile(os.path.join(folder, manifest[CATALOG].file), RECORD, size) if size else np.zeros(0, RECORD)
         )

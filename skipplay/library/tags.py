@@ -10,6 +10,7 @@ from typing import Any
 import mutagen
 from mutagen.flac import Picture
 
+from skipplay.library.names import count_in, year_in
 from skipplay.library.track import Tags
 
 _LONGEST = 300
@@ -24,6 +25,15 @@ _NAMES = {
         *("style", "mood", "tmoo", "txxx:style", "txxx:mood", "wm/mood"),
         *("----:com.apple.itunes:style", "----:com.apple.itunes:mood"),
     ),
+    "composers": ("composer", "tcom", "©wrt", "wm/composer"),
+    # A remaster belongs to the decade of its first release.
+    "year": (
+        *("originaldate", "originalyear", "tdor", "txxx:originalyear", "wm/originalreleaseyear"),
+        *("----:com.apple.itunes:originaldate", "date", "year", "date_released", "tdrc", "©day", "wm/year"),
+    ),
+    "number": ("tracknumber", "track", "trck", "trkn", "wm/tracknumber"),
+    "disc": ("discnumber", "disc", "tpos", "disk", "wm/partofset"),
+    "bpm": ("bpm", "tbpm", "tmpo", "wm/beatsperminute"),
 }
 _COVER_FILE = re.compile(r"(cover|folder|front|album)\.(jpe?g|png)", re.IGNORECASE)
 
@@ -75,7 +85,19 @@ def _picked(raw: Mapping[str, Any]) -> Tags:
         for field, names in _NAMES.items()
     }
     title, album, album_artist = (next(iter(found[field]), "") for field in ("title", "album", "album_artist"))
-    return Tags(title, tuple(found["artists"]), album, album_artist, _listed(found["genres"]), _listed(found["moods"]))
+    return Tags(
+        title=title,
+        artists=tuple(found["artists"]),
+        album=album,
+        album_artist=album_artist,
+        genres=_listed(found["genres"]),
+        moods=_listed(found["moods"]),
+        composers=_listed(found["composers"]),
+        year=year_in(found["year"]),
+        number=count_in(found["number"]),
+        disc=count_in(found["disc"]),
+        bpm=count_in(found["bpm"]),
+    )
 
 
 def _texts(value: Any) -> list[str]:

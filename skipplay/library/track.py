@@ -23,6 +23,12 @@ class Tags(NamedTuple):
     album_artist: str = ""
     genres: tuple[str, ...] = ()
     moods: tuple[str, ...] = ()  # style and mood tags
+    composers: tuple[str, ...] = ()
+    # 0 is "unknown".
+    year: int = 0
+    number: int = 0
+    disc: int = 0
+    bpm: int = 0
 
     def over(self, other: "Tags") -> "Tags":
         """These, with their gaps filled from `other`."""

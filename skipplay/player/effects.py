@@ -9,6 +9,7 @@ from skipplay.player.state import State
 from skipplay.radio.plays import Verdict
 from skipplay.stations.pick import Pick
 from skipplay.stations.store import PlayNumber, StationId
+from skipplay.stations.wish import Wish
 
 
 class TuneIn(NamedTuple):
@@ -17,12 +18,24 @@ class TuneIn(NamedTuple):
     at: float
 
 
+class LogWish(NamedTuple):
+    station: StationId
+    wish: Wish
+
+
 class LogSeed(NamedTuple):
     station: StationId
     play: PlayNumber
     track: Track
     at: float
     played: bool
+
+
+class LogTypical(NamedTuple):
+    station: StationId
+    play: PlayNumber
+    track: Track
+    at: float
 
 
 class LogPlay(NamedTuple):
@@ -42,6 +55,7 @@ class LogEnd(NamedTuple):
     play: PlayNumber
     intent: Verdict | None
     idle: int
+    fit: float | None = None
 
 
 class LogLove(NamedTuple):
@@ -65,7 +79,9 @@ class LogVolume(NamedTuple):
     level: float
 
 
-Change = TuneIn | LogSeed | LogPlay | LogProgress | LogEnd | LogLove | LogBan | LogTrack | LogVolume
+Change = (TuneIn | LogWish | LogSeed | LogTypical | LogPlay | LogProgress | LogEnd) | (
+    LogLove | LogBan | LogTrack | LogVolume
+)
 
 
 class Load(NamedTuple):

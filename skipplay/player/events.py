@@ -12,6 +12,7 @@ from skipplay.stations.log import Logged
 from skipplay.stations.pick import Pick
 from skipplay.stations.plan import Plan
 from skipplay.stations.store import PlayNumber, StationId
+from skipplay.stations.wish import Wish
 
 # A press names the play that was pressable when it arrived, as `on`.
 
@@ -42,6 +43,7 @@ class Next(NamedTuple):
 class Open(NamedTuple):
     seed: Track
     opening: Opening
+    is_typical: bool = False  # it was drawn for the listener, who may skip it like any other
 
 
 class Resume(NamedTuple):
@@ -53,10 +55,13 @@ class PlayNow(NamedTuple):
     pick: Pick
     repeats: PlayNumber | None = None
     stay_paused: bool = False
+    followers: tuple[Pick, ...] = ()
 
 
 class AddSeeds(NamedTuple):
     seeds: tuple[Track, ...]
+    typical: tuple[Track, ...] = ()
+    wish: Wish | None = None
 
 
 class Enqueue(NamedTuple):

@@ -7,10 +7,11 @@ from skipplay.playback.backend import Cue, Ticket
 from skipplay.player import verdicts
 from skipplay.player.effects import Hold, Load, LogEnd, LogProgress, Scan, Step, Stop, TuneIn
 from skipplay.player.state import Choosing, Halt, Halted, Idle, Loading, Now, State, Trial
-from skipplay.radio.plays import Verdict
+from skipplay.radio.plays import LONGEST_IDLE, Verdict
 from skipplay.stations.pick import Origin, Pick
 from skipplay.stations.plan import ENDINGS_KEPT, Current, Ending, Plan, Situation
 from skipplay.stations.store import PlayNumber, StationId
+from skipplay.stations.wish import Wish
 
 
 def situation(state: State) -> Situation | None:
@@ -20,6 +21,7 @@ def situation(state: State) -> Situation | None:
     return Situation(
         station=state.station,
         settings=state.settings,
+        wish=state.wish,
         current=_current(state.now) if state.now else None,
         endings=state.endings,
         queue=state.queue,
@@ -94,7 +96,7 @@ def end(state: State, intent: Verdict | None, *, idle: int = 0, banned: bool = F
     verdict = Verdict.SKIPPED if banned else verdicts.outcome(now, intent)
     ending = Ending(now.number, now.track, verdict, now.at, now.record.standing.seed, idle)
     state = replace(state, endings=(*state.endings, ending)[-ENDINGS_KEPT:])
-    return save(state).also(LogEnd(now.number, intent, idle))
+    return save(state).also(LogEnd(now.number, intent, idle, _fit(state, now) if idle <= LONGEST_IDLE else None))
 
 
 def move_on(state: State, intent: Verdict | None, *, paused: bool, idle: int = 0) -> Step:
@@ -153,12 +155,18 @@ def leave_station(state: State) -> State:
         phase=Idle(),
         station=None,
         as_stored=None,
+        wish=Wish(),
         endings=(),
         queue=(),
         astray=(),
         unqueued=(),
         edits=state.edits + 1,
     )
+
+
+def _fit(state: State, now: Now) -> float | None:
+    planned = state.plan and state.plan.situation.current
+    return state.plan.fit if state.plan and planned and planned.number == now.number else None
 
 
 def _current(now: Now) -> Current:

@@ -3,12 +3,26 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import count
 from typing import assert_never
 
 from skipplay.library.track import Track
 from skipplay.playback.backend import End, Ended, Moved, Stalled, Started, Ticket
 from skipplay.player import events, moves, verdicts
-from skipplay.player.effects import Analyse, FollowWith, LogPlay, LogProgress, LogSeed, LogTrack, Scan, Step, Stop
+from skipplay.player.effects import (
+    Analyse,
+    Effect,
+    FollowWith,
+    LogPlay,
+    LogProgress,
+    LogSeed,
+    LogTrack,
+    LogTypical,
+    LogWish,
+    Scan,
+    Step,
+    Stop,
+)
 from skipplay.player.events import News
 from skipplay.player.state import (
     LONGEST_QUEUE,
@@ -29,6 +43,7 @@ from skipplay.radio.plays import Standing, Verdict
 from skipplay.stations.pick import Origin, Pick
 from skipplay.stations.plan import Plan
 from skipplay.stations.store import PlayNumber
+from skipplay.stations.wish import Wish
 
 MOST_FAILURES = 5
 _SAVE_EVERY_S = 15
@@ -65,12 +80,14 @@ def take(state: State, news: News) -> Step:
             assert_never(news)
 
 
-def add_seeds(state: State, seeds: Sequence[Track]) -> Step:
+def add_seeds(state: State, seeds: Sequence[Track], typical: Sequence[Track], wish: Wish) -> Step:
     """They count as accepted without having been played."""
     assert state.station is not None
-    first = state.next_play
-    logged = [LogSeed(state.station, PlayNumber(first + n), seed, state.clock, False) for n, seed in enumerate(seeds)]
-    return Step(replace(state, next_play=PlayNumber(first + len(seeds)), edits=state.edits + 1), tuple(logged))
+    station, at, numbers = state.station, state.clock, map(PlayNumber, count(state.next_play))
+    logged: list[Effect] = [LogSeed(station, next(numbers), seed, at, False) for seed in seeds]
+    logged += [LogTypical(station, next(numbers), track, at) for track in typical]
+    state = replace(state, next_play=next(numbers), edits=state.edits + 1, wish=wish)
+    return Step(state, (*logged, LogWish(station, wish)))
 
 
 def _started(state: State, duration_s: float | None) -> Step:
@@ -92,23 +109,23 @@ def _make_room(state: State, trial: Trial, now: Now) -> Step:
         return moves.end(state, None).then(lambda state: moves.tune_in(state, opening.station))
     if opening:
         return moves.tune_in(state, opening.station, opening.name)
-    if state.station is None:
-        return moves.tune_in(state, None)
+    made = moves.tune_in(state, None) if state.station is None else moves.end(state, None)
+    queue = made.state.queue
     if left and now.repeats is not None:
-        queue = (left.pick._replace(reason="where you were"), *state.queue)
-        state = replace(state, queue=queue[:LONGEST_QUEUE])
-    return moves.end(state, None)
+        queue = (left.pick._replace(reason="where you were"), *queue)[:LONGEST_QUEUE]
+    return made._replace(state=replace(made.state, queue=trial.followers[: LONGEST_QUEUE - len(queue)] + queue))
 
 
 def _enter(state: State, now: Now, loading: Loading) -> Step:
     assert state.station is not None
     opening = loading.trial.opening if loading.trial else None
     step = Step(state)
-    if opening:
+    if opening and now.pick.origin is Origin.SEED:
         now = replace(now, record=Record(Verdict.ACCEPTED, Standing(Verdict.ACCEPTED, seed=True)))
         step = step.also(LogSeed(state.station, now.number, now.track, now.at, True))
-        step = step.then(lambda state: add_seeds(state, opening.more_seeds))
     step = step.also(LogPlay(state.station, now.number, now.pick, now.at))
+    if opening:
+        step = step.then(lambda state: add_seeds(state, opening.more_seeds, opening.typical, opening.wish))
     if now.position_s:
         step = step.also(LogProgress(now.number, now.position_s, now.heard_s))
     if now.track.id is None:

@@ -8,7 +8,7 @@ from skipplay.library import names
 from skipplay.library.track import Track
 from skipplay.playback.backend import Ticket
 from skipplay.player import events, moves, news, verdicts
-from skipplay.player.effects import Hold, Jump, LogBan, LogLove, LogVolume, Output, Step, Stop, Volume
+from skipplay.player.effects import Hold, Jump, LogBan, LogLove, LogVolume, LogWish, Output, Step, Stop, Volume
 from skipplay.player.events import Command, Event, News
 from skipplay.player.state import LONGEST_QUEUE, Halted, Idle, Loading, Now, Paused, Playing, State, Trial
 from skipplay.stations.pick import Origin, Pick
@@ -54,17 +54,22 @@ def _obey(state: State, command: Command) -> Step:
         case events.Next():
             current(state)
             return moves.move_on(state, None, paused=False)
-        case events.Open(seed, opening):
-            trial = Trial(state.in_force, opening)
-            return moves.begin(state, Pick(seed, "the seed", Origin.SEED), paused=False, trial=trial)
+        case events.Open(seed, opening, is_typical):
+            pick = (
+                Pick(seed, "typical of the station", Origin.RADIO)
+                if is_typical
+                else Pick(seed, "the seed", Origin.SEED)
+            )
+            return moves.begin(state, pick, paused=False, trial=Trial(state.in_force, opening))
         case events.Resume():
             return _resume(state, command)
-        case events.PlayNow(pick, repeats, stay_paused):
-            paused = stay_paused and state.phase.paused
-            return moves.begin(state, pick, paused=paused, trial=Trial(state.in_force), repeats=repeats)
-        case events.AddSeeds(seeds):
-            current(state)
-            return news.add_seeds(state, seeds)
+        case events.PlayNow(pick, repeats, stay_paused, followers):
+            paused, trial = stay_paused and state.phase.paused, Trial(state.in_force, followers=followers)
+            return moves.begin(state, pick, paused=paused, trial=trial, repeats=repeats)
+        case events.AddSeeds(seeds, typical, wish):
+            if state.station is None:
+                raise SkipplayError(NOTHING_IS_PLAYING)
+            return news.add_seeds(state, seeds, typical, wish or state.wish)
         case events.Enqueue(picks):
             return _enqueue(state, picks)
         case events.EmptyQueue():
@@ -124,6 +129,8 @@ def _covers(banned: Track | str, track: Track) -> bool:
 def _resume(state: State, command: events.Resume) -> Step:
     station, play = command
     tuned = moves.tune_in(state, station.id if station else None)
+    if station:
+        tuned = Step(replace(tuned.state, wish=station.wish), tuned.effects).also(LogWish(station.id, station.wish))
     if station is None or play is None:
         return tuned.then(lambda state: moves.choose(state, paused=False))
     pick = Pick(play.track, "resumed", play.origin)

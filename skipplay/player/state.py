@@ -12,6 +12,7 @@ from skipplay.stations.directory import Station
 from skipplay.stations.pick import Pick
 from skipplay.stations.plan import Ending, Plan
 from skipplay.stations.store import PlayNumber, StationId
+from skipplay.stations.wish import Wish
 
 LONGEST_QUEUE = 100
 _NO_TICKET = Ticket(0)
@@ -52,6 +53,8 @@ class Opening(NamedTuple):
     station: StationId | None  # None: a new one
     name: str | None
     more_seeds: tuple[Track, ...]
+    typical: tuple[Track, ...] = ()
+    wish: Wish = Wish()
 
 
 class Trial(NamedTuple):
@@ -59,6 +62,7 @@ class Trial(NamedTuple):
 
     instead_of: "Phase"
     opening: Opening | None = None
+    followers: tuple[Pick, ...] = ()  # they go to the head of the queue
 
 
 class Halt(Enum):
@@ -137,6 +141,7 @@ class State:
 
     station: StationId | None = None
     as_stored: Station | None = None  # its name and its counts
+    wish: Wish = field(default_factory=Wish)
     endings: tuple[Ending, ...] = ()
     queue: tuple[Pick, ...] = ()
     astray: tuple[Pick, ...] = ()

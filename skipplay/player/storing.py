@@ -17,16 +17,21 @@ def apply(store: Store, change: Change) -> None:
     match change:
         case effects.TuneIn(station, name, at):
             directory.tune_in(store, station, name, at)
+        case effects.LogWish(station, wish):
+            directory.set_wish(store, station, wish)
+        case effects.LogTypical(station, play, track, at):
+            log.add_typical(store, station, play, track, at)
         case effects.LogSeed(station, play, track, at, played):
             log.add_seed(store, station, play, track, at, played=played)
         case effects.LogPlay(station, play, pick, at):
             log.begin(store, station, play, pick, at)
         case effects.LogProgress(play, position_s, heard_s):
             log.note_progress(store, play, position_s=position_s, heard_s=heard_s)
-        case effects.LogEnd(play, intent, idle):
+        case effects.LogEnd(play, intent, idle, fit):
             log.end(store, play)
             if intent:
                 judging.judge(store, _logged(store, play), intent, idle=idle)
+                log.note_fit(store, play, fit)
         case effects.LogLove(play, at):
             judging.love(store, _logged(store, play), at)
         case effects.LogBan(play, artist):

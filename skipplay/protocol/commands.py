@@ -31,13 +31,23 @@ NO_LIBRARY_YET = "there is no library yet; run skipplay start --library DIR, or 
 START_SETTINGS = ("measure", "heuristic", "artist-gap", "variety", "audio-output")
 
 COMMANDS = {
-    "start": Command(Kind.CHANGE, "", "open a station, or resume one", ("seed", "library", "station", *START_SETTINGS)),
+    "start": Command(
+        Kind.CHANGE,
+        "[WORDS]...",
+        "open a station, or resume one",
+        ("seed", "only", "library", "station", *START_SETTINGS),
+    ),
     "skip": Command(Kind.PRESS, "", "move on, and steer away from this track"),
     "accept": Command(Kind.PRESS, "", "move on, and steer towards this track"),
     "next": Command(Kind.CHANGE, "", "move on with no verdict"),
     "previous": Command(Kind.CHANGE, "", "go back a track, with no verdict"),
     "love": Command(Kind.PRESS, "", "love this track, and steer strongly towards it"),
     "unlove": Command(Kind.PRESS, "[TRACK]...", "no longer love this track, or the one named"),
+    "loved": Command(Kind.QUERY, "", "list the tracks that you love", offline=True),
+    "taste": Command(Kind.QUERY, "", "show what all your stations have learned together", offline=True),
+    "taste forget": Command(
+        Kind.CHANGE, "NAME...", "forget what skips said of an artist, a track or all", offline=True
+    ),
     "ban": Command(Kind.PRESS, "", "skip, and never offer this track again"),
     "ban artist": Command(Kind.PRESS, "[NAME]...", "never offer this artist again, or the one named"),
     "bans": Command(Kind.QUERY, "", "list the bans", offline=True),
@@ -47,9 +57,9 @@ COMMANDS = {
         Kind.CHANGE, "PLAY VERDICT", "change a past verdict to accepted, loved, skipped or none", offline=True
     ),
     "toggle": Command(Kind.URGENT, "", "pause or play"),
-    "play": Command(Kind.CHANGE, "[TRACK]...", "play on, or play a track now"),
+    "play": Command(Kind.CHANGE, "[WORDS]...", "play on, or play something now"),
     "pause": Command(Kind.URGENT, "", "pause"),
-    "queue": Command(Kind.CHANGE, "TRACK...", "play a track next"),
+    "queue": Command(Kind.CHANGE, "WORDS...", "play something next"),
     "unqueue": Command(Kind.CHANGE, "", "empty the queue"),
     "seek": Command(Kind.CHANGE, "TIME", "go to 90, 1:30 or 50%, or move by +10 or -10 seconds"),
     "volume": Command(Kind.URGENT, "[LEVEL]", "show the volume, set it from 0 to 100, or move it by +5 or -5"),
@@ -80,6 +90,10 @@ class Request(NamedTuple):
     cwd: str = "/"  # what relative paths start from
     on: int | None = None  # act only if this is still the status's `play`
     stay_paused: bool = False  # a move to another track does not end a pause
+
+    def option(self, name: str) -> str | None:
+        """Its last value."""
+        return self.options[name][-1] if name in self.options else None
 
     @property
     def kind(self) -> Kind:
@@ -116,13 +130,17 @@ def parse(words: Sequence[str], others: Sequence[str] = ()) -> Request:
         raise SkipplayError(f"unknown command {names[0 if family else 1]!r}; {hint}")
     command, rest = COMMANDS[name], list(words[len(name.split()) :])
     options: dict[str, list[str]] = {}
-    while command.options and rest:
-        flag, equals, value = rest.pop(0).partition("=")
-        if not flag.startswith("--") or flag[2:] not in command.options:
+    given, rest = (rest, []) if command.options else ([], rest)
+    while given:
+        flag, equals, value = (word := given.pop(0)).partition("=")
+        if command.usage and not word.startswith("--"):
+            rest.append(word)
+        elif not flag.startswith("--") or flag[2:] not in command.options:
             raise SkipplayError(f"{name} does not take {flag}; its options are --{', --'.join(command.options)}")
-        if not equals and not rest:
+        elif equals or given:
+            options.setdefault(flag[2:], []).append(value if equals else given.pop(0))
+        else:
             raise SkipplayError(f"{flag} needs a value")
-        options.setdefault(flag[2:], []).append(value if equals else rest.pop(0))
     slots = command.usage.split()
     needed = sum(not slot.startswith("[") for slot in slots)
     if len(rest) < needed or (len(rest) > len(slots) and not command.usage.endswith("...")):

@@ -46,6 +46,13 @@ class BanJson(TypedDict):
     name: str
 
 
+class TasteJson(TypedDict):
+    kind: str
+    name: str
+    fade: float
+    says: str
+
+
 class FailureJson(TypedDict):
     path: str
     reason: str
@@ -74,6 +81,8 @@ class Status(TypedDict):
     accepted: int
     skipped: int
     station: StationJson | None
+    words: list[str]
+    only: str | None
     volume: int
     artist_gap: int
     album_gap: int
@@ -91,7 +100,11 @@ class Answer(TypedDict, total=False):
 
     message: str
     note: str | None
+    reading: str | None
     tracks: list[TrackJson]
+    more: bool
+    whole: str | None
+    taste: list[TasteJson]
     plays: list[PlayJson]
     stations: list[ListedStationJson]
     bans: list[BanJson]

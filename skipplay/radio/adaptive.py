@@ -6,6 +6,7 @@ well it explains the verdicts. All of it is a function of the seeds, the loves a
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -26,6 +27,7 @@ CHANGE_ODDS = -2.8  # the log odds of a change at a run of skips, before the evi
 CONFIDENCE = 2  # how much harder than a Gaussian would the evidence decides between stories
 # At the default variety, in units of liking: what an artist loses by the root of their recent plays; and chance.
 FATIGUE, CHANCE = 0.09, 0.01
+FITTING = (0.2, 0.7)  # the liking above UNHEARD at which a track surely does not suit the station, and surely does
 
 # How many of the latest votes of each kind count. The kinds never crowd each other out.
 ROOM = {"seed": 12, "loved": 8, "attended": 32, "unattended": 8}
@@ -64,14 +66,9 @@ class Adaptive:
         return votes[::-1]
 
     def choose(self, candidates: Mask, variety: float, nudges: Floats, random: np.random.Generator) -> Choice | None:
-        votes = self.votes()
-        liking = np.array([LIKING[vote.verdict or Verdict.SKIPPED] for vote in votes])
-        if not (liking > 0).any():
+        if self._belief is None:
             return None
-        voters = np.array([vote.track for vote in votes])
-        idle = np.array([0 if vote.track in self.anchors else vote.idle for vote in votes])
-        weights = _weights(self.likeness.between(voters, voters), liking, NOISE * (1 + (idle / PATIENCE) ** 2))
-
+        voters, liking, weights = self._belief
         tracks = np.flatnonzero(candidates)
         scores = (self.likeness.weighted(voters, weights) + nudges)[tracks]
         if len(tracks) > _SHORTLIST:
@@ -85,6 +82,24 @@ class Adaptive:
         order = np.argsort(-self.likeness.between(voters, np.array([track]))[:, 0])
         near, away = (voters[order][(others & side)[order]].tolist() for side in (liking > 0, liking < 0))
         return Choice(Slot(int(track)), tuple(near[:2]), tuple(away[:1]))
+
+    def fit(self, track: Slot) -> float:
+        if self._belief is None:
+            return 0
+        voters, _, weights = self._belief
+        return float(np.interp(weights @ self.likeness.between(voters, np.array([track]))[:, 0], FITTING, (0, 1)))
+
+    @cached_property
+    def _belief(self) -> tuple[Ints, Ints, Floats] | None:
+        """The tracks that vote, with the liking and the weight of each. None while none is liked."""
+        votes = self.votes()
+        liking = np.array([LIKING[vote.verdict or Verdict.SKIPPED] for vote in votes])
+        if not (liking > 0).any():
+            return None
+        voters = np.array([vote.track for vote in votes])
+        idle = np.array([0 if vote.track in self.anchors else vote.idle for vote in votes])
+        noise = NOISE * (1 + (idle / PATIENCE) ** 2)
+        return voters, liking, _weights(self.likeness.between(voters, voters), liking, noise)
 
     def _plays(self, tracks: Ints) -> Ints:
         """How often the most played of each track's artists has come up."""

@@ -53,6 +53,9 @@ class Chooser(Protocol):
     def choose(self, candidates: "Mask", variety: float, nudges: "Floats", random: "Generator") -> Choice | None:
         """None while no track is accepted. `nudges` speak for or against each track, from outside the log."""
 
+    def fit(self, track: Slot) -> float | None:
+        """The chance that the track suits the station; or None, if it keeps no taste across stations."""
+
 
 def new_chooser(name: str, distances: "Distances", catalog: "Catalog") -> Chooser:
     chooser: Chooser = pkgutil.resolve_name(f"skipplay.radio.{CHOOSERS[name]}")(distances, catalog)

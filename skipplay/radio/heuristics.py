@@ -88,6 +88,9 @@ class Heuristic:
         away = (Slot(int(self.skipped.member[track])),) if self.skipped.members else ()
         return Choice(track, (Slot(int(self.accepted.member[track])),), away)
 
+    def fit(self, track: Slot) -> None:
+        return None
+
 
 def _heuristic(
     anchors: Callable[[list[Play]], list[Play]], *, minds_skips: bool = False

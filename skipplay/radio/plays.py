@@ -5,6 +5,7 @@ from typing import NamedTuple, NewType
 
 Slot = NewType("Slot", int)  # a track's row in the distances and the catalog
 NO_SLOT = Slot(-1)  # it is not analysed yet
+LONGEST_IDLE = 20  # endings in a row, after which nobody may be listening, and they say nothing of taste
 
 
 class Verdict(StrEnum):

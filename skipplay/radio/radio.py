@@ -12,11 +12,14 @@ from skipplay.radio.catalog import Catalog
 from skipplay.radio.choosers import LONGEST_GAP, Choice, Chooser, Rules, new_chooser
 from skipplay.radio.filters import spaced
 from skipplay.radio.plays import NO_SLOT, Play, Slot, Verdict
+from skipplay.radio.taste import LOVE_GAP, LOVED_TRACK
+from skipplay.radio.theme import PULL, Theme
 from skipplay.similarity.distances import Distances, smoothed
 
 _NEVER, _HEARD, _SKIPPED = range(3)  # also the order in which tracks come back
 _LOVED = 100.0  # the nudge for a loved track: ahead of everything else, once it has rested
 AGAIN = "heard longest ago"
+_NONE = np.zeros(0, int)
 
 
 class Outlook(NamedTuple):
@@ -26,6 +29,8 @@ class Outlook(NamedTuple):
     allowed: Mask
     nudges: Floats
     now: float
+    loves: Ints = _NONE  # from any station
+    theme: Theme | None = None
 
 
 class RecentRows:
@@ -53,7 +58,7 @@ class Radio:
     chooser: Chooser
     standing: Ints
     heard_at: Floats
-    recent: tuple[Slot, ...] = ()
+    lately: tuple[Play, ...] = ()  # the last that were played
     loved: frozenset[Slot] = frozenset()
 
     @classmethod
@@ -61,6 +66,10 @@ class Radio:
         distances = RecentRows(distances)
         standing, heard_at = np.full(len(catalog), _NEVER, np.int8), np.zeros(len(catalog))
         return cls(distances, catalog, new_chooser(chooser, distances, catalog), standing, heard_at)
+
+    @property
+    def recent(self) -> list[Slot]:
+        return [play.track for play in self.lately]
 
     def after(self, plays: Sequence[Play]) -> Self:
         standing, heard_at = self.standing.copy(), self.heard_at.copy()
@@ -78,10 +87,10 @@ class Radio:
                     standing[song] = _HEARD if play.verdict.liked else _SKIPPED
                 elif standing[play.track] == _NEVER:
                     standing[song] = _HEARD
-        recent = (*self.recent, *(play.track for play in plays if play.played))[-LONGEST_GAP:]
+        lately = (*self.lately, *(play for play in plays if play.played))[-LONGEST_GAP:]
         chooser = self.chooser.after(placed)
         return replace(
-            self, chooser=chooser, standing=standing, heard_at=heard_at, recent=recent, loved=frozenset(loved)
+            self, chooser=chooser, standing=standing, heard_at=heard_at, lately=lately, loved=frozenset(loved)
         )
 
     def resumed(self, plays: Sequence[Play], tracks: Ints, skipped: Mask, heard_at: Floats) -> Self:
@@ -100,7 +109,7 @@ class Radio:
             chooser=self.chooser.after(placed),
             standing=standing,
             heard_at=latest,
-            recent=tuple(play.track for play in plays if play.played)[-LONGEST_GAP:],
+            lately=tuple(play for play in plays if play.played)[-LONGEST_GAP:],
             loved=frozenset(track for track, verdict in verdicts.items() if verdict is Verdict.LOVED),
         )
 
@@ -110,11 +119,24 @@ class Radio:
         candidates = self._not_the_last(outlook.allowed & ((self.standing == _NEVER) | rested))
         if not candidates.any():
             return self._heard_longest_ago(outlook)
-        candidates = spaced(candidates, self.catalog, self.recent, outlook.rules)
         nudges = outlook.nudges.copy()
+        if (theme := self._theme(outlook)) and (inside := candidates & (theme.fit > 0)).any():
+            candidates = inside
+            nudges += PULL * theme.fit
+        candidates = spaced(candidates, self.catalog, self.recent, outlook.rules)
+        if not any(track in outlook.loves for track in self.recent[-LOVE_GAP:]):
+            nudges[outlook.loves] += LOVED_TRACK
         nudges[list(self.loved)] += _LOVED
         choice = self.chooser.choose(candidates, outlook.rules.variety, nudges, random)
         return choice or self._far_away(candidates, random)
+
+    def fit(self, track: Slot, outlook: Outlook) -> float | None:
+        """The chance that a track suits the station, as the chooser and the station's words see it."""
+        fit, theme = None if track == NO_SLOT else self.chooser.fit(track), self._theme(outlook)
+        return max(fit, float(theme.fit[track])) if theme and fit is not None else fit
+
+    def _theme(self, outlook: Outlook) -> Theme | None:
+        return outlook.theme if outlook.theme and outlook.theme.holds_after(self.lately) else None
 
     def _not_the_last(self, tracks: Mask) -> Mask:
         if self.recent and self.recent[-1] != NO_SLOT:

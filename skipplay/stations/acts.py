@@ -11,6 +11,7 @@ KEPT = 1000
 FIELDS = {
     "verdict": ("plays", "verdict"),
     "idle": ("plays", "idle"),
+    "fit": ("plays", "fit"),
     "love": ("tracks", "loved_at"),
     "lifted": ("bans", "lifted"),
 }
@@ -32,13 +33,17 @@ class Act:
             store.db.execute("DELETE FROM acts WHERE id <= ?", [self._number - KEPT])
 
     def set(self, field: str, row: int, value: object) -> None:
+        self.set_all(field, [row], value)
+
+    def set_all(self, field: str, rows: list[int], value: object) -> None:
         if self._number:
             table, column = FIELDS[field]
-            self.store.db.execute(
+            self.store.db.executemany(
                 f"INSERT INTO replaced SELECT ?, ?, rowid, {column} FROM {table} WHERE rowid = ?",
-                [self._number, field, row],
+                ([self._number, field, row] for row in rows),
             )
-        _write(self.store, field, row, value)
+        for row in rows:
+            _write(self.store, field, row, value)
 
 
 def take_back(store: Store) -> TakenBack:

@@ -7,7 +7,7 @@ from skipplay.errors import SkipplayError
 from skipplay.protocol.commands import Kind, Request
 from skipplay.protocol.replies import Answer, PlayJson
 from skipplay.radio.plays import Verdict
-from skipplay.stations import bans, directory, judging, log
+from skipplay.stations import bans, directory, judging, log, tracks
 from skipplay.stations.log import Logged
 from skipplay.stations.store import PlayNumber, Store
 from skipplay.text import folded, nearest
@@ -101,6 +101,22 @@ def _unban(store: Store, words: list[str]) -> Answer:
     return {"message": f"lifted the ban on {found[0].name}"}
 
 
+def _loved(store: Store, _: list[str]) -> Answer:
+    return {"tracks": [track.as_json() for track in tracks.loved(store)]}
+
+
+def _taste(store: Store, _: list[str]) -> Answer:
+    from skipplay.stations import tastes  # NumPy loads only for those who ask
+
+    return {"taste": tastes.learned(store, time.time())}
+
+
+def _taste_forget(store: Store, words: list[str]) -> Answer:
+    from skipplay.stations import tastes
+
+    return {"message": tastes.forget(store, " ".join(words), time.time())}
+
+
 _HANDLERS: dict[str, Callable[[Store, list[str]], Answer]] = {
     "station list": _list,
     "station save": _save,
@@ -110,6 +126,9 @@ _HANDLERS: dict[str, Callable[[Store, list[str]], Answer]] = {
     "verdict": _verdict,
     "bans": _bans,
     "unban": _unban,
+    "loved": _loved,
+    "taste": _taste,
+    "taste forget": _taste_forget,
 }
 
 

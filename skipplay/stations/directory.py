@@ -1,5 +1,6 @@
 """The stations and their names. A deleted one keeps its row, for the history."""
 
+import json
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,6 +8,7 @@ from typing import NamedTuple
 from skipplay.errors import SkipplayError
 from skipplay.stations import tracks
 from skipplay.stations.store import PlayNumber, StationId, Store
+from skipplay.stations.wish import Wish
 from skipplay.text import folded, nearest, printable
 
 _RECENT_UNNAMED = 10
@@ -16,12 +18,13 @@ _LONGEST_NAME = 100
 class Station(NamedTuple):
     id: StationId
     name: str | None
-    label: str  # the name, or the first seed
+    label: str  # the name, or else the words or the first seed
     accepted: int
     skipped: int
     playing: PlayNumber | None  # the play to resume
     position_s: float
     deleted: bool
+    wish: Wish
 
 
 def get(store: Store, station: StationId) -> Station:
@@ -45,6 +48,13 @@ def to_resume(store: Store) -> Station | None:
 def current(store: Store) -> Station | None:
     """The one tuned in last, unless it has been deleted."""
     return next((each for each in _stations(store, "ORDER BY turn DESC LIMIT 1") if not each.deleted), None)
+
+
+def to_start(store: Store, name: str | None, *, seeded: bool) -> Station | None:
+    """The one that `start` goes on with. None: it begins a new one."""
+    if name is None:
+        return None if seeded else to_resume(store)
+    return named(store, name) if seeded else find(store, name)
 
 
 def named(store: Store, name: str) -> Station | None:
@@ -80,6 +90,10 @@ def tune_in(store: Store, station: StationId, name: str | None, at: float) -> No
     )
 
 
+def set_wish(store: Store, station: StationId, wish: Wish) -> None:
+    store.db.execute("UPDATE stations SET wish = ? WHERE id = ?", [json.dumps(wish._asdict()), station])
+
+
 def rename(store: Store, station: StationId, name: str) -> None:
     store.db.execute("UPDATE stations SET name = ? WHERE id = ?", [name, station])
 
@@ -94,15 +108,19 @@ def _with_names(store: Store) -> list[Station]:
 
 def _stations(store: Store, clauses: str, arguments: Sequence[object] = ()) -> list[Station]:
     rows = store.db.execute(
-        f"SELECT id, name, accepted, skipped, playing, position_s, deleted FROM stations {clauses}", arguments
-    ).fetchall()
-    return [
-        Station(station, name, name or _label(store, station), accepted, skipped, playing, position_s, bool(deleted))
-        for station, name, accepted, skipped, playing, position_s, deleted in rows
-    ]
+        f"SELECT id, name, accepted, skipped, playing, position_s, deleted, wish FROM stations {clauses}", arguments
+    )
+    stations = []
+    for station, name, accepted, skipped, playing, position_s, deleted, stored in rows.fetchall():
+        wish = Wish(**json.loads(stored))
+        wish, label = wish._replace(words=tuple(wish.words)), name or _label(store, station, wish)
+        stations.append(Station(station, name, label, accepted, skipped, playing, position_s, bool(deleted), wish))
+    return stations
 
 
-def _label(store: Store, station: StationId) -> str:
+def _label(store: Store, station: StationId, wish: Wish) -> str:
+    if wish.title:
+        return f"{wish.title} radio"
     first = store.db.execute(
         f"""SELECT {tracks.COLUMNS} FROM plays CROSS JOIN tracks ON ref = track
             WHERE station = ? ORDER BY plays.id LIMIT 1""",

@@ -53,6 +53,19 @@ def add_seed(store: Store, station: StationId, number: PlayNumber, track: Track,
     settle(store, ref, station)
 
 
+def add_typical(store: Store, station: StationId, number: PlayNumber, track: Track, at: float) -> None:
+    """It counts as accepted, unless the station has a verdict on it."""
+    known = tracks.find(store, track)
+    if known is None or standing(store, station, known).verdict is None:
+        ref = _add(store, station, number, track, Origin.SEED, at, played=False)
+        store.db.execute("UPDATE plays SET verdict = 'accepted' WHERE id = ?", [number])
+        settle(store, ref, station)
+
+
+def note_fit(store: Store, number: PlayNumber, fit: float | None) -> None:
+    store.db.execute("UPDATE plays SET fit = ? WHERE id = ?", [fit, number])
+
+
 def note_progress(store: Store, number: PlayNumber, *, position_s: float, heard_s: float) -> None:
     store.db.execute("UPDATE plays SET heard_s = ? WHERE id = ?", [heard_s, number])
     store.db.execute(f"UPDATE stations SET position_s = ?2 WHERE {_RESUMES_IT}", [number, position_s])
@@ -103,6 +116,10 @@ def history(store: Store, station: StationId | None) -> list[Logged]:
 def judged(store: Store, ref: TrackRef) -> list[Logged]:
     """A track's plays with a verdict, in every station."""
     return _plays(store, "track = ? AND verdict NOT NULL", [ref])
+
+
+def has_liked(store: Store) -> bool:
+    return bool(store.db.execute("SELECT 1 FROM stations WHERE accepted").fetchone())
 
 
 def seeds(store: Store, station: StationId, count: int) -> list[Track]:

@@ -1,40 +1,78 @@
-"""What a choice depends on besides its station: the bans, the filters, and what any station has played lately."""
+"""What a choice depends on besides its station's log: the bans, the filters, its words, and the listener's taste."""
 
 import time
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 
+from skipplay.arrays import Floats, Ints, Mask
 from skipplay.config.settings import Settings
+from skipplay.library.index import reading
 from skipplay.library.snapshot import Snapshot
-from skipplay.radio import filters
+from skipplay.query.matching import Matcher, is_about_plays
+from skipplay.query.syntax import conditions_in
+from skipplay.radio import filters, taste
 from skipplay.radio.plays import NO_SLOT
 from skipplay.radio.radio import Outlook
-from skipplay.stations import log
+from skipplay.radio.theme import Theme
+from skipplay.stations import log, tastes
 from skipplay.stations.bans import Bans
+from skipplay.stations.listened import Listened
 from skipplay.stations.store import Store
+from skipplay.stations.wish import Wish
 
-_DAY_S = 86400
-_HEARD_LATELY, _LATELY_DAYS = 0.15, 2  # the penalty, in units of liking, and the days in which it falls to a third
 _MOST_LATELY = 1000
 
 
 def outlook_for(
-    snapshot: Snapshot, settings: Settings, store: Store, seeds: Iterable[int], now: float, bans: Bans | None = None
+    snapshot: Snapshot,
+    settings: Settings,
+    store: Store,
+    seeds: Iterable[int],
+    now: float,
+    bans: Bans | None = None,
+    wish: Wish | None = None,
 ) -> Outlook:
     catalog, bans = snapshot.catalog, bans or Bans(store)
-    banned = snapshot.slots(bans.ids)
+    banned = filters.Bans(_analysed(snapshot, bans.ids).tolist(), bans.artists)
     in_season = settings.christmas == "always" or (
         settings.christmas == "december" and time.localtime(now).tm_mon == 12
     )
-    allowed = filters.offerable(
-        catalog,
-        settings.rules,
-        filters.Bans(banned[banned != NO_SLOT].tolist(), bans.artists),
-        christmas=in_season or any(catalog.christmas[seed] for seed in seeds if seed != NO_SLOT),
-    )
-    nudges = np.zeros(len(snapshot) + 1, np.float32)  # the extra place is that of NO_SLOT
-    lately = log.heard_since(store, now - 4 * _LATELY_DAYS * _DAY_S, _MOST_LATELY)
-    days = np.array([max(0, now - at) / _DAY_S for _, at in lately])
-    np.minimum.at(nudges, snapshot.slots(track for track, _ in lately), -_HEARD_LATELY * np.exp(-days / _LATELY_DAYS))
-    return Outlook(settings.rules, allowed, nudges[:-1], now)
+    christmas = in_season or any(catalog.christmas[seed] for seed in seeds if seed != NO_SLOT)
+
+    def offerable(among: Mask) -> Mask:
+        return filters.offerable(replace(catalog, available=among), settings.rules, banned, christmas=christmas)
+
+    within, theme = _wished(snapshot, store, wish, now) if wish and any(wish) else (catalog.available, None)
+    allowed = offerable(within)
+    if theme:  # the rules give way to words such as "christmas"
+        allowed |= offerable(within & (theme.fit > 0))
+    loves = _analysed(snapshot, Listened(store).loved())
+    return Outlook(settings.rules, allowed, _nudges(snapshot, store, loves, now), now, loves, theme)
+
+
+def _wished(snapshot: Snapshot, store: Store, wish: Wish, now: float) -> tuple[Mask, Theme | None]:
+    with reading(snapshot.folder) as index:
+        matcher = Matcher(index, lambda: snapshot, Listened(store), now)
+        within = matcher.by_slot(conditions_in(wish.only)) > 0 if wish.only else snapshot.catalog.available
+        fit, fitted = np.zeros(len(snapshot), np.float32), np.zeros(len(snapshot), bool)
+        for conditions in map(conditions_in, wish.words):
+            fit = np.maximum(fit, matcher.by_slot(conditions))
+            if any(map(is_about_plays, conditions)):
+                fitted |= matcher.by_slot([each for each in conditions if not is_about_plays(each)]) > 0
+    return within, Theme(fit, fitted | (fit > 0)) if wish.words else None
+
+
+def _nudges(snapshot: Snapshot, store: Store, loves: Ints, now: float) -> Floats:
+    lately = log.heard_since(store, now - 4 * taste.REST_DAYS * taste.DAY_S, _MOST_LATELY)
+    days = np.array([max(0, now - at) / taste.DAY_S for _, at in lately])
+    for_rest = taste.for_rest(len(snapshot), snapshot.slots(track for track, _ in lately), days)
+    evidence, _ = tastes.evidence(store, now)
+    return for_rest + taste.nudges(snapshot.catalog, evidence._replace(tracks=snapshot.slots(evidence.tracks)), loves)
+
+
+def _analysed(snapshot: Snapshot, ids: Iterable[int] | Ints) -> Ints:
+    slots = snapshot.slots(ids)
+    analysed: Ints = slots[slots != NO_SLOT]
+    return analysed

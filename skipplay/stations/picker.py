@@ -65,7 +65,7 @@ class Picker:
             if track and self._is_welcome(track):
                 if self._drives.reach(track.place.path) is Reach.THERE:
                     return Pick(track, self._reason(index, choice), Origin.RADIO)
-                slots = self._snapshot.slots(index.ids_within(self._out_of_reach(track.place.path)))
+                slots = self._snapshot.slots(each for _, each in index.within(self._out_of_reach(track.place.path)))
                 self.outlook.allowed[slots[slots != NO_SLOT]] = False
         self.outlook.allowed[choice.track] = False
         return None

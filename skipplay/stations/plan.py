@@ -7,6 +7,7 @@ from skipplay.library.track import Track
 from skipplay.radio.plays import Verdict
 from skipplay.stations.pick import Pick
 from skipplay.stations.store import PlayNumber, StationId
+from skipplay.stations.wish import Wish
 
 AHEAD = 5
 ENDINGS_KEPT = 50
@@ -36,6 +37,7 @@ class Current(NamedTuple):
 class Situation(NamedTuple):
     station: StationId
     settings: Settings
+    wish: Wish = Wish()
     current: Current | None = None
     endings: tuple[Ending, ...] = ()  # the latest; the store has the rest
     queue: tuple[Pick, ...] = ()
@@ -54,6 +56,7 @@ class Plan(NamedTuple):
     upcoming: tuple[Pick, ...] = ()  # if each is accepted
     if_skipped: Pick | None = None
     complete: bool = True  # `upcoming` is as long as it will get
+    fit: float | None = None  # the chance that the current track suits the station
     edition: str | None = None  # that it was made from
     measure: str | None = None  # the one in use
     error: str | None = None

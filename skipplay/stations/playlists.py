@@ -21,6 +21,7 @@ from skipplay.stations.outlook import outlook_for
 from skipplay.stations.past import heard_tracks, stored_plays
 from skipplay.stations.picker import Picker
 from skipplay.stations.store import Store
+from skipplay.stations.wish import Found, Wish
 
 LONGEST = 5000
 
@@ -45,11 +46,11 @@ def from_seeds(
     snapshot: Snapshot,
     settings: Settings,
     store: Store,
-    seeds: Sequence[Track],
+    found: Found,
     station: Station | None,
     length: Length,
 ) -> list[Track]:
-    """The seeds, then what would play if each track were accepted. It never repeats a track, and stores nothing."""
+    """The seeds, then what would play if nobody pressed a key. It never repeats a track, and stores nothing."""
     length.check()
     now, random = time.time(), np.random.default_rng()
     radio = Radio.new(snapshot.distances, snapshot.catalog, settings.heuristic)
@@ -59,32 +60,31 @@ def from_seeds(
         heard = heard_tracks(store, snapshot, station.id)
         # A playlist is heard later, so what the station accepted is due again, however recent.
         radio = radio.resumed(plays, heard["slot"], heard["skipped"], np.zeros(len(heard)))
-    opening = [Play(snapshot.slot(seed.id), Verdict.ACCEPTED, now, seed=True) for seed in seeds]
+    tracks = list((found.tracks or found.typical[:1])[: length.tracks])
+    opening = [Play(snapshot.slot(each.id), Verdict.ACCEPTED, now, played=each in tracks) for each in found.typical]
+    opening += [Play(snapshot.slot(seed.id), Verdict.ACCEPTED, now, seed=True) for seed in found.tracks]
     radio = radio.after(opening)
-    seed_slots = [play.track for play in (*plays, *opening) if play.seed]
-    outlook = outlook_for(snapshot, settings.changed({"repeat_after": "52 weeks"}), store, seed_slots, now)
-    picker, tracks = (
-        Picker(snapshot, outlook, Bans(store), (), Drives(patience_s=SPIN_UP_S)),
-        list(seeds[: length.tracks]),
-    )
+    seeds, bans = [play.track for play in (*plays, *opening) if play.seed], Bans(store)
+    outlook = outlook_for(snapshot, settings.changed({"repeat_after": "52 weeks"}), store, seeds, now, bans, found.wish)
+    picker = Picker(snapshot, outlook, bans, (), Drives(patience_s=SPIN_UP_S))
     while not length.is_reached(tracks):
         choice = radio.next(outlook, random)
         if choice is None or choice.note == AGAIN:
             break
         if pick := picker.pick(choice):
             tracks.append(pick.track)
-            radio = radio.after([Play(choice.track, Verdict.ACCEPTED, now)])
+            radio = radio.after([Play(choice.track, Verdict.ACCEPTED, now, idle=len(tracks))])
     return tracks
 
 
 def path(
-    snapshot: Snapshot, settings: Settings, store: Store, first: Track, last: Track, length: Length
+    snapshot: Snapshot, settings: Settings, store: Store, first: Track, last: Track, length: Length, wish: Wish | None
 ) -> list[Track]:
     length.check()
     start, end = snapshot.slots([first.id, last.id]).tolist()
     if start == end or length.tracks == 1:
         raise SkipplayError("a path joins two different tracks; give another --to, and -n of 2 or more")
-    allowed = outlook_for(snapshot, settings, store, [start, end], time.time()).allowed
+    allowed = outlook_for(snapshot, settings, store, [start, end], time.time(), wish=wish).allowed
     seconds = snapshot.catalog.seconds
 
     def route(count: int) -> list[int]:

@@ -140,4 +140,14 @@ MIGRATIONS = [
     END;
     INSERT INTO standings SELECT * FROM latest
     """,
+    """
+    ALTER TABLE stations ADD wish TEXT NOT NULL DEFAULT '{}';  -- the fields of a Wish, as JSON
+
+    -- The chance that the track suited its station. Without it, a verdict says nothing of the listener's taste.
+    -- Earlier formats did not keep it, so their verdicts get a cautious one.
+    ALTER TABLE plays ADD fit REAL;
+    UPDATE plays SET fit = 0.4 WHERE verdict NOT NULL AND played AND NOT seed AND idle < 9;
+    CREATE INDEX evidence ON plays (id) WHERE fit NOT NULL;
+    CREATE INDEX loves ON tracks (loved_at) WHERE loved_at NOT NULL
+    """,
 ]

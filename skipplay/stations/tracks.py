@@ -70,6 +70,16 @@ def is_loved(store: Store, ref: TrackRef) -> bool:
     return bool(store.db.execute("SELECT loved_at NOT NULL FROM tracks WHERE ref = ?", [ref]).fetchone()[0])
 
 
+def loved(store: Store) -> list[Track]:
+    """The latest love first."""
+    return list(where(store, "loved_at NOT NULL ORDER BY loved_at DESC").values())
+
+
+def where(store: Store, clauses: str) -> dict[TrackRef, Track]:
+    rows = store.db.execute(f"SELECT ref, {COLUMNS} FROM tracks WHERE {clauses}")
+    return {ref: from_row(row) for ref, *row in rows}
+
+
 def identified(store: Store) -> Iterator[tuple[TrackRef, TrackId]]:
     return store.db.execute("SELECT ref, id FROM tracks WHERE id NOT NULL")
 

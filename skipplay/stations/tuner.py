@@ -88,7 +88,7 @@ class Tuner:
         next(self._ahead(situation, _SHOWN[:1]), None)
         known = tuple(self._ahead(situation, _SHOWN, only_known=True))
         plan = Plan(situation, known, if_skipped, complete=len(known) in (0, AHEAD), measure=self.snapshot.measure.name)
-        yield (plan := self._with_views(plan))
+        yield (plan := self._with_views(plan._replace(fit=self._fit(situation))))
         self._lookahead.tidy()
         for pick in islice(self._ahead(situation, _SHOWN), len(known), None):
             upcoming = (*plan.upcoming, pick)
@@ -116,15 +116,22 @@ class Tuner:
     def _look_around(self, situation: Situation) -> None:
         """Read the bans, the settings and the calendar again, if any has changed."""
         now = self._clock()
-        looking_at = (situation.looks, situation.settings, situation.unplayable, time.localtime(now)[:3])
+        looking_at = (
+            situation.looks,
+            situation.settings,
+            situation.wish,
+            situation.unplayable,
+            time.localtime(now)[:3],
+        )
         if looking_at != self._looked_at:
             seeds = self._seeds
             if situation.current and situation.current.seed:
                 seeds.add(self.snapshot.slot(situation.current.track.id))
             with Store() as store:
                 bans = Bans(store, situation.banned)
-                outlook = outlook_for(self.snapshot, situation.settings, store, seeds, now, bans)
+                outlook = outlook_for(self.snapshot, situation.settings, store, seeds, now, bans, situation.wish)
             self._picker = Picker(self.snapshot, outlook, bans, situation.unplayable, self._drives)
+            self._is_limited = bool(situation.wish.only)  # then a track must be analysed to be known to fit
             self._lookahead.present.forget_choices()
             self._looked_at, self._checked = looking_at, set()
 
@@ -150,13 +157,18 @@ class Tuner:
     def _choose(self, future: Future, played: set[Place]) -> Pick | None:
         for _ in range(_MOST_TRIES):
             choice = self._lookahead.choose(future, self._picker.outlook._replace(now=self._clock()))
-            if (choice is None or choice.note == AGAIN) and (pick := self._picker.unanalysed(played)):
+            has_run_out = choice is None or choice.note == AGAIN
+            if has_run_out and not self._is_limited and (pick := self._picker.unanalysed(played)):
                 return pick
             if choice is None:
                 return None
             if pick := self._picker.pick(choice):
                 return pick
         return None
+
+    def _fit(self, situation: Situation) -> float | None:
+        slot = self.snapshot.slot(situation.current.track.id) if situation.current else NO_SLOT
+        return self._lookahead.present.radio.fit(slot, self._picker.outlook)
 
     def _with_views(self, plan: Plan) -> Plan:
         situation = plan.situation

@@ -48,7 +48,7 @@ class PlayerApp(App[None]):
     def __init__(self, settings: Settings) -> None:
         super().__init__()
         self.settings, self.keys = settings, bound_keys(settings)
-        self.note: str | None = None  # shown once, at the start
+        self.notes: list[str] = []  # shown once, at the start
         self.opens_with: str | None = None  # an action
         self.status: link.Json | None = None
         self.shown_play: int | None = None
@@ -78,8 +78,8 @@ class PlayerApp(App[None]):
 
     async def on_mount(self) -> None:
         self._follow()
-        if self.note:
-            self.notify(printable(self.note[0].upper() + self.note[1:]), markup=False, timeout=8)
+        for note in self.notes:
+            self.notify(printable(note[0].upper() + note[1:]), markup=False, timeout=8)
         if self.opens_with:
             await self.run_action(self.opens_with)
         else:

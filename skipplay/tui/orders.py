@@ -15,6 +15,6 @@ async def order(app: App[None], *words: str, on: int | None = None) -> Json | No
         if error.code != TOO_LATE:  # a held key
             app.notify(printable(str(error)), severity="error", markup=False)
         return None
-    if "message" in reply and words[0] != "set":
-        app.notify(printable(reply["message"]), markup=False, timeout=2)
+    if (said := reply.get("message") or reply.get("reading")) and words[0] != "set":
+        app.notify(printable(said), markup=False, timeout=2)
     return reply

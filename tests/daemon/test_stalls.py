@@ -129,5 +129,5 @@ def test_doctor_names_a_disk_that_cannot_be_written(home, tracks):
 def test_an_old_sqlite_is_named(home):
     (home.path / "sitecustomize.py").write_text("import sqlite3\nsqlite3.sqlite_version_info = (3, 22, 0)\n")
     home.env["PYTHONPATH"] = str(home.path)
-    assert "SQLite 3.31 or later" in home.error("start", "--seed", small_library(home, 1)[0])
+    assert "SQLite 3.34 or later" in home.error("start", "--seed", small_library(home, 1)[0])
     assert "FAIL  SQLite" in home.run("doctor").stdout

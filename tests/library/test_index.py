@@ -15,7 +15,7 @@ from skipplay.analysis.features import FEATURES
 from skipplay.config.settings import Settings
 from skipplay.demo.library import write_audio
 from skipplay.demo.styles import RATE, STYLES, compose
-from skipplay.library import examine, manifest, scan
+from skipplay.library import examine, manifest, scan, words
 from skipplay.library.index import index_file, index_folder, reading
 from skipplay.library.indexer import Pass
 from skipplay.library.ledger import Arriving, Failed, Job
@@ -257,7 +257,19 @@ def test_exclusions_count_and_follow_the_config(home):
     assert index(home, **{"exclude.paths": ["podcasts"], "exclude.genres": ["spoken word"]}) == (3, 1, 0, 2, 0)
     assert index(home) == (3, 3, 0, 0, 0)
     with reading(index_folder(Settings())) as opened:
-        assert [track.title for track in opened.search("spoken", 5)] == ["b"]
+        assert [opened.by_file(file).title for file in words.holding(opened, "spoken")] == ["b"]
+
+
+def test_an_index_with_earlier_tags_gets_the_new_ones_with_no_new_analysis(home):
+    song(home.music / "a.flac", seconds=3, title="A", date="1975", composer="Bach")
+    index(home)
+    with closing(sqlite3.connect(index_file(index_folder(Settings())))) as db, db:
+        db.execute("""UPDATE files SET outdated = 1, tags = '["A", [], "", "", [], []]'""")
+        db.execute("DELETE FROM terms")
+        db.execute("UPDATE features SET data = zeroblob(length(data)) WHERE kind = 'bass'")
+    index(home)
+    assert not any(stored("SELECT data FROM features WHERE kind = 'bass'")[0][0])
+    assert set(stored("SELECT field, value FROM terms")) >= {("year", 1975), ("composer", "bach")}
 
 
 def test_a_cue_sheet_gives_tracks_that_play_their_own_part(home):

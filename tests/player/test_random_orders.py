@@ -14,6 +14,7 @@ from skipplay.radio.plays import Verdict
 from skipplay.stations import directory, log
 from skipplay.stations.bans import Bans
 from skipplay.stations.pick import Origin, Pick
+from skipplay.stations.wish import Wish
 from tests.player.bench import LENGTH_S, TRACKS
 
 STEPS = 400
@@ -65,7 +66,8 @@ class Chaos:
         elif isinstance(event, events.BanTrack | events.BanArtist) and event.on is not None:
             self.may_be_skipped.add(event.on)
             self.may_be_banned.add(self.sounded[event.on].id)
-            if event.on == before.pressable:
+            is_theirs = isinstance(event, events.BanTrack) or event.artist in self.sounded[event.on].artists
+            if event.on == before.pressable and is_theirs:
                 self.loved.discard(self.sounded[event.on].id)
 
     def command(self):
@@ -75,9 +77,10 @@ class Chaos:
         choices = [
             events.Next(),
             events.Open(track, Opening(self.random.choice([None, station.id]), None, (TRACKS[0],))),
-            events.PlayNow(Pick(track, "", Origin.QUEUE)),
+            events.Open(track, Opening(None, None, (), (TRACKS[1], TRACKS[2]), Wish(("genre:jazz",))), is_typical=True),
+            events.PlayNow(Pick(track, "", Origin.QUEUE), followers=(Pick(TRACKS[3], "", Origin.ALBUM),)),
             events.Enqueue((Pick(track, "", Origin.QUEUE),)),
-            events.AddSeeds((track,)),
+            events.AddSeeds((track,), (TRACKS[2],)),
             events.EmptyQueue(),
             events.Pause(True),
             *[events.Pause(False)] * 3,

@@ -74,6 +74,13 @@ def test_the_ids_that_it_printed_still_work(upgraded):
         assert name(upgraded.do("status")["track"]) == name(play)
 
 
+def test_its_loves_and_its_library_answer_to_queries(upgraded):
+    assert [name(track) for track in upgraded.json("loved")["tracks"]] == ["loved"]
+    upgraded.start("--library", upgraded.music)
+    assert [name(track) for track in upgraded.ask("search", "is:loved")["tracks"]] == ["loved"]
+    assert [name(track) for track in upgraded.ask("search", "track:2")["tracks"]] == ["live 2"]
+
+
 def test_its_last_act_can_be_undone(upgraded):
     upgraded.start("--library", upgraded.music)
     assert upgraded.ask("undo")["message"] == "took back the ban on unanalysed"

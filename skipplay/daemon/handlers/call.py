@@ -1,12 +1,11 @@
 """One command on its way, with what every handler needs."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import NamedTuple
 
 from skipplay.daemon.finder import Finder
 from skipplay.daemon.runtime import Runtime
 from skipplay.errors import SkipplayError
-from skipplay.library.track import Track
 from skipplay.playback.backend import End
 from skipplay.player import events, moves
 from skipplay.player.events import Command
@@ -14,6 +13,7 @@ from skipplay.player.state import Loading, State
 from skipplay.protocol.commands import Request
 from skipplay.protocol.replies import Answer
 from skipplay.stations.store import PlayNumber, Store
+from skipplay.stations.wish import Found
 
 _TRIAL_WAIT_S = 8
 
@@ -23,7 +23,7 @@ class Call(NamedTuple):
     finder: Finder
     request: Request
     on: PlayNumber | None  # what was pressable when it arrived
-    tracks: Sequence[Track] = ()  # that its words or its seeds name
+    found: Found = Found()  # for its words or its seeds
 
     @property
     def text(self) -> str:

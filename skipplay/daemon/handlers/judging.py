@@ -2,8 +2,8 @@
 
 from skipplay.daemon.handlers.call import Call
 from skipplay.errors import SkipplayError
-from skipplay.library import names
-from skipplay.library.index import consult, index_folder
+from skipplay.library import names, words
+from skipplay.library.index import Index, consult, index_folder
 from skipplay.library.track import Track
 from skipplay.player import events, rules, storing
 from skipplay.player.events import Command
@@ -32,7 +32,7 @@ async def love(call: Call) -> Answer:
 
 async def unlove(call: Call) -> Answer:
     def edit(store: Store, state: State) -> tuple[Answer, Command]:
-        tracks = call.tracks or [rules.pressed(state, call.on).track]
+        tracks = call.found.tracks or [rules.pressed(state, call.on).track]
         with store.changing():
             unloved = judging.unlove(store, tracks[0], state.now.number if state.now else None)
         message = f"no longer loved: {tracks[0].name}" if unloved else f"{tracks[0].name} was not loved"
@@ -72,7 +72,12 @@ async def undo(call: Call) -> Answer:
 
 
 async def _artist_called(call: Call, wanted: str, playing: Track | None) -> str:
-    found = await call.finder.from_index(lambda index: index.search(wanted, 200) or index.near_matches(wanted))
+    def look(index: Index) -> list[Track]:
+        respelled = " ".join(words.respelled(index, word) or "" for word in wanted.split())
+        files = words.ranked(index, wanted, 200) or words.ranked(index, respelled, 200)
+        return [track for file in files if (track := index.by_file(file))]
+
+    found = await call.finder.from_index(look)
     known = {names.key(name): name for track in (*found, playing) if track for name in track.artists}
     if names.key(wanted) not in known:
         close = nearest(wanted, known.values())

@@ -16,8 +16,7 @@ from skipplay.protocol.replies import Answer
 
 
 async def search(call: Call) -> Answer:
-    tracks = await call.finder.from_index(lambda index: index.search(call.text, 50))
-    return {"tracks": [track.as_json() for track in tracks]}
+    return await call.finder.ask(lambda asking: asking.lookup.search(call.text), call.request.cwd)
 
 
 async def failed(call: Call) -> Answer:

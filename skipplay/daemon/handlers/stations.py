@@ -1,6 +1,7 @@
 """The commands that open, resume and edit stations."""
 
 import os
+from functools import partial
 
 from skipplay import places
 from skipplay.daemon.handlers.call import Call
@@ -12,47 +13,46 @@ from skipplay.player.state import Opening, State
 from skipplay.protocol.commands import NO_LIBRARY_YET, START_SETTINGS, Kind
 from skipplay.protocol.replies import Answer
 from skipplay.stations import commands, directory, log
+from skipplay.stations.asking import Asking
 from skipplay.stations.bans import Bans
 from skipplay.stations.directory import Station
 from skipplay.stations.log import Logged
-from skipplay.stations.store import Store
+from skipplay.stations.store import StationId, Store
+from skipplay.stations.wish import Found, Wish
 
 _MOST_SEEDS = 100  # that are checked for having been analysed
 
 
 async def start(call: Call) -> Answer:
-    options, tracks = call.request.options, call.tracks
-    name = options.get("station", [None])[-1]
-
-    def find(store: Store) -> tuple[Station | None, str | None]:
-        if name is None:
-            return None if tracks else directory.to_resume(store), None
-        station = directory.named(store, name) if tracks else directory.find(store, name)
-        return station, None if station else directory.free_name(store, name)
-
-    station, new_name = await call.finder.from_store(find)
+    options, name, found = call.request.options, call.request.option("station"), call.found
+    station = await call.finder.station_to_start(call.request)
+    if name is not None and station is None:
+        name = await call.finder.from_store(partial(directory.free_name, name=name))
     await configure(call, {key: options[key][-1] for key in START_SETTINGS if key in options}, read_config=True)
-    if tracks:
-        opening = Opening(station.id if station else None, new_name, tuple(tracks[1:]))
-        await call.try_to_play(events.Open(tracks[0], opening))
-        call.finder.seed_folder = os.path.dirname(tracks[0].place.path)
-        return {"note": await call.finder.follow_library([track for track in tracks if track.id is None])}
+    if not (station or found.tracks or found.typical):
+        found = await call.finder.ask(Asking.by_taste)
+    if found.tracks or found.typical:
+        return await _open(call, found, station.id if station else None, name)
     note = await _follow_seeds_of(call, station)
     if not call.runtime.indexing.roots:
         raise SkipplayError(NO_LIBRARY_YET, NO_LIBRARY)
     if station and station.id == call.runtime.state.station:
+        if found.wish:
+            await station_add(call)
         await call.runtime.submit(events.Pause(False))
+    elif station and found.wish:  # the track that it was left at may be outside the new limit
+        await _resume(call, station._replace(wish=found.wish, playing=None))
     else:
         await _resume(call, station)
     return {"note": note}
 
 
 async def station_switch(call: Call) -> Answer:
-    return await start(call._replace(request=call.request._replace(options={"station": [call.text]})))
+    return await start(call._replace(request=call.request._replace(words=[], options={"station": [call.text]})))
 
 
 async def station_add(call: Call) -> None:
-    await call.runtime.submit(events.AddSeeds(tuple(call.tracks)))
+    await call.runtime.submit(events.AddSeeds(call.found.tracks, call.found.typical, call.found.wish))
 
 
 async def in_the_store(call: Call) -> Answer:
@@ -63,7 +63,7 @@ async def in_the_store(call: Call) -> Answer:
     def edit(store: Store, state: State) -> tuple[Answer, Command]:
         answer = commands.run(store, request)
         deleted = state.station is not None and directory.get(store, state.station).deleted
-        return answer, events.Edited(request.name == "verdict", request.name == "unban", deleted)
+        return answer, events.Edited(request.name in ("verdict", "taste forget"), request.name == "unban", deleted)
 
     return await call.edit(edit)
 
@@ -78,6 +78,14 @@ async def restore(call: Call) -> Answer:
         if before.in_force.paused:
             await runtime.submit(events.Pause(True))
     return {"message": message}
+
+
+async def _open(call: Call, found: Found, station: StationId | None, name: str | None) -> Answer:
+    first, typical = (*found.tracks, *found.typical)[0], found.typical if found.tracks else found.typical[1:]
+    opening = Opening(station, name, found.tracks[1:], typical, found.wish or Wish())
+    await call.try_to_play(events.Open(first, opening, is_typical=not found.tracks))
+    call.finder.seed_folder = os.path.dirname(first.place.path)
+    return {"note": await call.finder.follow_library(found.unanalysed), "reading": found.reading}
 
 
 async def _follow_seeds_of(call: Call, station: Station | None) -> str | None:

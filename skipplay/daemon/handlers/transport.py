@@ -1,10 +1,12 @@
 """The commands that move about in the music, and judge nothing."""
 
 import re
+from collections.abc import Sequence
 
 from skipplay.daemon.handlers.call import Call
 from skipplay.daemon.handlers.stations import start
 from skipplay.errors import SkipplayError
+from skipplay.library.track import Track
 from skipplay.player import events, rules
 from skipplay.protocol.commands import Request
 from skipplay.protocol.replies import Answer
@@ -38,8 +40,9 @@ async def pause(call: Call) -> None:
 
 
 async def play(call: Call) -> None:
-    if call.tracks:
-        await call.try_to_play(events.PlayNow(Pick(call.tracks[0], "your choice", Origin.QUEUE)))
+    if call.found.tracks:
+        first, *others = _picks(call.found.tracks, "your choice")
+        await call.try_to_play(events.PlayNow(first, followers=tuple(others)))
     elif call.runtime.state.station is None:
         await start(call)
     else:
@@ -47,10 +50,8 @@ async def play(call: Call) -> None:
 
 
 async def queue(call: Call) -> Answer:
-    first, *others = call.tracks
-    is_album = bool(others and first.album) and all(track.album == first.album for track in others)
-    picks = tuple(Pick(track, "queued", Origin.ALBUM if is_album else Origin.QUEUE) for track in call.tracks)
-    await call.runtime.submit(events.Enqueue(picks))
+    first, *others = call.found.tracks
+    await call.runtime.submit(events.Enqueue(_picks(call.found.tracks, "queued")))
     return {"message": f"queued {first.name}" + (f" and {len(others)} more" if others else "")}
 
 
@@ -68,6 +69,11 @@ async def volume(call: Call) -> None:
     if call.request.words:
         level = _amount(call.request, call.runtime.state.volume, 100, "0 to 100, +5 or -5")
         await call.runtime.submit(events.SetVolume(level))
+
+
+def _picks(tracks: Sequence[Track], reason: str) -> tuple[Pick, ...]:
+    is_album = len(tracks) > 1 and all(track.album and track.album == tracks[0].album for track in tracks)
+    return tuple(Pick(track, reason, Origin.ALBUM if is_album else Origin.QUEUE) for track in tracks)
 
 
 def _amount(request: Request, current: float, whole: float, forms: str) -> float:

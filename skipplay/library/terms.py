@@ -1,0 +1,67 @@
+"""Finding files by one field of their tags. A look-up gives their numbers with commas between, which is quickest."""
+
+import sqlite3
+from collections.abc import Iterator, Mapping, Sequence
+
+from skipplay.library.index import Index
+from skipplay.library.track import Tags
+from skipplay.text import bare, folded
+
+NONE = ""  # the genre or the year of a file that has been read and has none
+_NO_GENRES = {"", "other", "unknown", "unknown genre", "misc", "none", "genre", "music", "unclassifiable"}
+
+Term = tuple[str, str | int]
+
+
+def name_key(name: str, gap: str = "") -> str:
+    return bare(name.removesuffix(", The"), gap).removeprefix("the ")
+
+
+def terms_of(relative: str, added: int, tags: Tags | None) -> set[Term]:
+    """With no `tags`, the file has yet to be read."""
+    terms: set[Term] = {("path", folded(relative)), ("added", added)}
+    if tags is None:
+        return terms
+    names = {
+        "title": [tags.title],
+        "artist": tags.artists,
+        "album": [tags.album],
+        "albumartist": [tags.album_artist],
+        "composer": tags.composers,
+    }
+    numbers = {"track": tags.number, "disc": tags.disc, "bpm": tags.bpm}
+    terms |= {(field, name_key(name)) for field, values in names.items() for name in values if name}
+    terms |= {(field, number) for field, number in numbers.items() if number}
+    terms |= {("mood", bare(mood, " ")) for mood in tags.moods}
+    terms |= {("genre", genre) for genre in {bare(genre, " ") for genre in tags.genres} - _NO_GENRES or [NONE]}
+    return terms | {("year", tags.year or NONE)}
+
+
+def record(db: sqlite3.Connection, terms: Mapping[int, set[Term]]) -> None:
+    db.executemany("DELETE FROM terms WHERE file = ?", [[file] for file in terms])
+    db.executemany("INSERT INTO terms VALUES (?, ?, ?)", ((*term, file) for file in terms for term in terms[file]))
+
+
+def equal_to(index: Index, field: str, values: Sequence[str]) -> str:
+    return _files(index, field, f"value IN ({', '.join('?' * len(values))})", values)
+
+
+def holding(index: Index, field: str, parts: Sequence[str]) -> str:
+    return _files(index, field, " OR ".join(["instr(value, ?)"] * len(parts)), parts)
+
+
+def between(index: Index, field: str, least: float, most: float) -> str:
+    return _files(index, field, "value BETWEEN ? AND ?", [least, most])
+
+
+def values_of(index: Index, field: str) -> Iterator[str]:
+    """Each once. It steps from one to the next, and so suits a field with few."""
+    value = NONE
+    query = "SELECT min(value) FROM terms WHERE field = ? AND value > ?"
+    while value := index.db.execute(query, [field, value]).fetchone()[0]:
+        yield value
+
+
+def _files(index: Index, field: str, test: str, arguments: Sequence[object]) -> str:
+    query = f"SELECT group_concat(file) FROM terms WHERE field = ? AND ({test})"
+    return index.db.execute(query, [field, *arguments]).fetchone()[0] or ""

@@ -1,0 +1,1 @@
+"""What a listener's words mean, and which tracks they fit."""
