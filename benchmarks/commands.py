@@ -31,10 +31,13 @@ def run(home):
         ("recent",),
         ("station list",),
         (f"search {word}",),
-        ("search nothing like this",),
+        *((f"search {words}",) for words in ("nothing like this", "a", "jazz", "calm 70s rock", "unplayed")),
+        *((f"search {words}",) for words in (track["artists"][0], f"artist:{word[:3]} year:1970..", f"path:{word}")),
+        ("loved",),
+        ("taste",),
         (f"queue {shlex.quote(path)}", "unqueue"),
     ]
-    pairs += [(f"start --seed {word}", "station switch long")]
+    pairs += [(f"start --seed {word}", "start calm jazz", "station switch long")]
     with home.connect() as socket:
 
         def ask(line):
@@ -51,7 +54,7 @@ def run(home):
             for line in lines:
                 by_socket, by_cli = (sorted(times[way, line])[1] for way in ("socket", "cli"))
                 report(
-                    f"socket: {line[:22]}" + (f" after {lines[0][:16]}" if line == "undo" else ""),
+                    f"socket: {line[:30]}" + (f" after {lines[0][:16]}" if line == "undo" else ""),
                     by_socket,
                     "ms",
                     f"CLI {by_cli:.0f} ms",
@@ -60,6 +63,7 @@ def run(home):
     for words in (
         ["similar", path],
         ["playlist", "--seed", path],
+        ["playlist", "--only", "calm jazz"],
         ["playlist", "--seed", path, "--to", home.do("status")["track"]["path"]],
         ["history"],
         ["map", "--rebuild", "-o", f"{out}.html"],

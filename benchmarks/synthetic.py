@@ -27,6 +27,7 @@ from skipplay.stations.pick import Origin, Pick
 from skipplay.stations.store import Store
 
 VERDICTS = 1000
+_GENRES = [(), (), (), *((name,) for name in "Rock Jazz Pop Metal Reggae Soul Folk Techno Baroque".split())]
 _SYLLABLES = "ba ko mi ra su te lo van dor el ni qua zen pi gu sha".split()
 
 
@@ -92,7 +93,7 @@ def _fill(home, real, sources, size):
                 artist, (base, other), share = name(2), random.integers(count, size=2).tolist(), random.uniform(0, 0.5)
                 centre = {kind: (1 - share) * values[base] + share * values[other] for kind, values in real.items()}
                 spread = {kind: 0.5 * np.abs(values[base] - values[other - 1]) for kind, values in real.items()}
-            album = name(2)
+            album, year = name(2), int(random.integers(1950, 2025))
             folder = home.music / artist / f"{album} {first}"
             folder.mkdir(parents=True)
             titles = {f"{n:02} {title}.mp3": title for n in range(min(10, size - first)) for title in [name(2)]}
@@ -110,7 +111,7 @@ def _fill(home, real, sources, size):
                     "fp": with_square(np.abs(made["fp"][:-1])),
                 }
                 features = {kind: values.astype(FEATURES[kind].dtype).tobytes() for kind, values in made.items()}
-                tags = Tags(titles[Path(job.relative).name], (artist,), album, genres=(f"genre {base % 12}",))
+                tags = Tags(titles[Path(job.relative).name], (artist,), album, genres=_GENRES[base % 12], year=year)
                 analysed = Analysed(int(random.integers(-(2**63), 2**63 - 1)), tags, 240.0, features)
                 ledger.record_result(job, analysed, G1C_PLUS.kinds)
             if first % 5000 == 0:
@@ -130,3 +131,4 @@ def listen(name, plays):
             log.begin(store, station, number, pick, began + 240 * count)
             log.note_progress(store, number, position_s=0, heard_s=20)
             judging.judge(store, log.get(store, number), Verdict.ACCEPTED if count % 3 else Verdict.SKIPPED, idle=0)
+            log.note_fit(store, number, 0.8)

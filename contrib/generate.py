@@ -1,4 +1,4 @@
-"""Write what follows from the command table: the completions, and the reference in docs/commands.md.
+"""Write what follows from the tables of commands, keys and words: the completions, and parts of the docs.
 
 Run it after changing a command: contrib/run python contrib/generate.py
 """
@@ -10,6 +10,7 @@ from pathlib import Path
 from skipplay.cli import IN_PROCESS, completions, parser
 from skipplay.config.actions import ACTIONS
 from skipplay.protocol.commands import COMMANDS
+from skipplay.query.vocabulary import GENRES, MOODS, STATES
 
 TOP = Path(__file__).parent.parent
 _KEY_NAMES = {"minus": "-", "plus": "+", "slash": "/", "question_mark": "?", "left": "←", "right": "→"}
@@ -29,6 +30,18 @@ def _with_table(page, name, table):
     return re.sub(rf"(<!-- {name} -->\n)(\|.*\n)*", lambda found: found[1] + table, page)
 
 
+def _vocabulary():
+    def listed(table):
+        return "; ".join(
+            f"**{name}**" + (f", {word.synonyms}" if word.synonyms else "") for name, word in table.items()
+        )
+
+    return _table(
+        ["Kind", "Words and their synonyms"],
+        [["Genres", listed(GENRES)], ["Sounds", listed(MOODS)], ["States", listed(STATES)]],
+    )
+
+
 def generated():
     """Each file, with what it should hold."""
     local = [[f"`{_usage(each)}`", each.description] for each in parser.build()[1].values()]
@@ -42,6 +55,7 @@ def generated():
     commands = _with_table(commands, "in process", _table(["Command", "What it does"], local))
     return {
         TOP / "docs/commands.md": _with_table(commands, "player", _table(["Command", "What it does"], remote)),
+        TOP / "docs/words.md": _with_table((TOP / "docs/words.md").read_text(), "words", _vocabulary()),
         TOP / "docs/using.md": _with_table(
             using, "keys", _table(["Key", "Action"] * 2, map(list.__add__, keys, [*keys[half:], ["", ""]][:half]))
         ),

@@ -58,9 +58,9 @@ def table(results: list[Result]) -> str:
                 *(f"{each['mean']:.2f} ({each['median']:g})" if each else "-" for each in runs),
             ]
         )
-    for listener in results[0]["over_stations"]:
-        pairs = (result["over_stations"][listener] for result in results)
-        figures = (f"{each['with_memory']:.2f} / {each['without_memory']:.2f}" for each in pairs)
+    for listener in (returning.RETURNING, returning.CHANGING):
+        pairs = (result.get("over_stations", {}).get(listener) for result in results)
+        figures = (f"{each['with_memory']:.2f} / {each['without_memory']:.2f}" if each else "-" for each in pairs)
         rows.append([f"{listener} skips, memory on / off", *figures])
     rows.append(["hands off: tracks in the seed's genre", *(f"{result['hands_off']:.1%}" for result in results)])
     rows.append(["distinct artists per hour", *(f"{result['artists_per_hour']:.1f}" for result in results)])
@@ -82,7 +82,8 @@ def _scores(
     neighbours = retrieval.scores(analysed)
     for heuristic in heuristics:
         skips = listeners.simulate(analysed, heuristic, settings.rules, pairs, songs)
-        skips["over_stations"] = returning.simulate(analysed, heuristic, settings.rules, songs)
+        if heuristic == "adaptive":  # the thesis's heuristics keep no taste
+            skips["over_stations"] = returning.simulate(analysed, heuristic, settings.rules, songs)
         yield {"measure": settings.recipe.name, "heuristic": heuristic, **skips, **neighbours}
 
 

@@ -1,7 +1,4 @@
-"""What all stations together say of each track and artist. A skip counts as far as the track should have fitted.
-
-Each is taken to be either disliked or not, and every verdict moves the odds. Old verdicts weigh less and less.
-"""
+"""What all stations together say of each track and artist. A skip counts as far as the track should have fitted."""
 
 from typing import NamedTuple
 
@@ -11,17 +8,17 @@ from skipplay.arrays import Floats, Ints, Mask
 from skipplay.radio.catalog import Catalog
 from skipplay.radio.plays import NO_SLOT
 
-PRIOR_ODDS = -4.0  # the log odds that an artist or a track is disliked, before any verdict
+DAY_S = 86400
 KEPT_IF_FITTING = 0.85  # the chance that a track that fits, and is not disliked, is let play
-ACCEPTANCE = -1.6  # the log odds that one adds: a disliked track is let play a fifth as often
-DAY_S, HALF_LIFE_DAYS = 86400, 60
-# In units of liking: what a certain dislike costs; and what a love adds to its track, and to its artist's others.
-FADE, LOVED_TRACK, LOVED_ARTIST = 1.0, 0.35, 0.05
+HALF_LIFE_DAYS = 60
+# The skips at which a fade begins, and at which it is whole. One skip may be of the wrong station, not the artist.
+TRACK_FADES, ARTIST_FADES = (0, 4), (1, 3)
+# In units of liking, where a whole fade costs 1: what a love adds to its track, and to all of its artist's.
+LOVED_TRACK, LOVED_ARTIST = 0.35, 0.05
 LOVE_GAP = 3  # other tracks between two that come up for being loved
 # What a track loses for having just been heard in any station, and the days in which that falls to a third.
 JUST_HEARD, REST_DAYS = 0.15, 2
-
-_ONE_SKIP = -np.log(1 - KEPT_IF_FITTING)
+FADED = 0.3  # more than one skip can do
 
 
 class Evidence(NamedTuple):
@@ -34,15 +31,8 @@ class Evidence(NamedTuple):
 
 
 class Dislikes(NamedTuple):
-    """How far the chance of a dislike has moved from where it began: up to 1."""
-
     keys: Ints
-    fade: Floats
-
-
-def is_faded(nudges: Floats) -> Mask:
-    """By more than having just been heard."""
-    return nudges < -JUST_HEARD - 0.01
+    fade: Floats  # from 0 to 1
 
 
 def for_rest(size: int, heard: Ints, age_days: Floats | Ints) -> Floats:
@@ -53,13 +43,18 @@ def for_rest(size: int, heard: Ints, age_days: Floats | Ints) -> Floats:
 
 
 def dislikes(evidence: Evidence, artists: Ints) -> tuple[Dislikes, Dislikes]:
-    """Of the tracks, and of the artists; `artists` has that of each verdict. One bad track does not fade its artist."""
-    odds = np.where(evidence.skipped, -np.log(1 - KEPT_IF_FITTING * evidence.fit), ACCEPTANCE)
+    """Of the tracks, and of the artists; `artists` has that of each verdict.
+
+    A skip weighs by how surprising it is, and one bad track does not fade its artist. An acceptance only makes up for a
+    skip: a bonus would draw an artist into stations that they do not suit.
+    """
+    surprise = np.log(1 - KEPT_IF_FITTING * evidence.fit) / np.log(1 - KEPT_IF_FITTING)
+    skips = np.where(evidence.skipped, surprise, -1) * 0.5 ** (evidence.age_days / HALF_LIFE_DAYS)
     tracks, first, track = np.unique(evidence.tracks, return_index=True, return_inverse=True)
-    by_track = np.bincount(track, odds * 0.5 ** (evidence.age_days / HALF_LIFE_DAYS), len(tracks))
+    by_track = np.bincount(track, skips, len(tracks))
     names, name = np.unique(artists[first], return_inverse=True)
-    by_artist = np.bincount(name, by_track.clip(max=_ONE_SKIP), len(names))
-    return Dislikes(tracks, _fade(by_track)), Dislikes(names[names != 0], _fade(by_artist[names != 0]))
+    by_artist = np.bincount(name, by_track.clip(max=1), len(names)) * (names != 0)
+    return _dislikes(tracks, by_track, TRACK_FADES), _dislikes(names, by_artist, ARTIST_FADES)
 
 
 def nudges(catalog: Catalog, evidence: Evidence, loved: Ints) -> Floats:
@@ -67,21 +62,21 @@ def nudges(catalog: Catalog, evidence: Evidence, loved: Ints) -> Floats:
     artists = catalog.artists[0] if len(catalog.artists) else np.zeros(len(catalog), int)
     evidence = Evidence._make(column[evidence.tracks != NO_SLOT] for column in evidence)
     of_tracks, of_artists = dislikes(evidence, artists[evidence.tracks])
-    fade = _looked_up(of_artists, artists)
+    fade = _spread(of_artists.keys, of_artists.fade, artists)
     fade[of_tracks.keys] = np.maximum(fade[of_tracks.keys], of_tracks.fade)
     fade[loved] = 0
     admired = np.setdiff1d(artists[loved], 0)
-    return _looked_up(Dislikes(admired, np.full(len(admired), LOVED_ARTIST)), artists) - FADE * fade
+    return _spread(admired, np.full(len(admired), LOVED_ARTIST), artists) - fade
 
 
-def _fade(odds: Floats | Ints) -> Floats:
-    """Acceptances only make up for skips: a bonus would draw an artist into stations that they do not suit."""
-    chance: Floats = (np.tanh((PRIOR_ODDS + odds.clip(min=0)) / 2) - np.tanh(PRIOR_ODDS / 2)) / 2
-    return chance
+def _dislikes(keys: Ints, skips: Floats | Ints, fades: tuple[int, int]) -> Dislikes:
+    fading = skips > fades[0]
+    return Dislikes(keys[fading], np.interp(skips[fading], fades, (0, 1)))
 
 
-def _looked_up(known: Dislikes, keys: Ints) -> Floats:
-    if not len(known.keys):
-        return np.zeros(len(keys), np.float32)
-    at = known.keys.searchsorted(keys).clip(max=len(known.keys) - 1)
-    return np.where(known.keys[at] == keys, known.fade[at], 0).astype(np.float32)
+def _spread(keys: Ints, values: Floats, over: Ints) -> Floats:
+    """The value of each of `over`, or 0. The keys are in order."""
+    if not len(keys):
+        return np.zeros(len(over), np.float32)
+    at = keys.searchsorted(over).clip(max=len(keys) - 1)
+    return np.where(keys[at] == over, values[at], 0).astype(np.float32)

@@ -8,7 +8,7 @@ from skipplay.arrays import Floats
 from skipplay.radio.catalog import Catalog
 from skipplay.radio.plays import Slot
 from skipplay.radio.radio import Outlook
-from skipplay.radio.taste import is_faded
+from skipplay.radio.taste import FADED
 from skipplay.similarity.distances import Distances, smoothed
 
 _SAMPLED = 8  # members that stand for the set
@@ -27,7 +27,7 @@ def draw(
     sample = random.choice(members, min(_SAMPLED, len(members)), replace=False)
     remoteness = np.median(smoothed(distances).rows(sample)[:, members], axis=0)
     centrality = 1 - remoteness.argsort().argsort() / len(members)
-    faded = is_faded(outlook.nudges)
+    faded = outlook.nudges < -FADED
     ranked = members[np.lexsort((-centrality - fit[members], faded[members]))]
     pool = random.permutation(ranked[: max(_LEAST_POOL, count, round(_POOL * len(members)))])
     pool = pool[np.lexsort((heard_at[pool], faded[pool]))][: _SAMPLED * count]

@@ -27,9 +27,9 @@ def played(state, looking, count, verdict=YES):
 
 
 def test_an_artist_fades_by_skips_of_several_tracks_and_a_track_by_its_own():
-    assert taste.is_faded(nudges([0, 1, 2])).tolist() == [True] * 4 + [False] * 8
-    assert taste.is_faded(nudges([0] * 9)).tolist() == [True] + [False] * 11
-    assert not taste.is_faded(nudges([0])).any()
+    assert (nudges([0, 1, 2]) < -taste.FADED).tolist() == [True] * 4 + [False] * 8
+    assert (nudges([0] * 9) < -taste.FADED).tolist() == [True] + [False] * 11
+    assert nudges([0]).min() > -taste.FADED
 
 
 def test_a_skip_where_the_track_did_not_fit_says_nothing():
@@ -39,7 +39,7 @@ def test_a_skip_where_the_track_did_not_fit_says_nothing():
 def test_what_has_faded_comes_back_with_time_or_by_being_let_play():
     fades = [-nudges([0, 1, 2, 3], days=days)[0] for days in (0, 30, 90, 365)]
     assert fades == sorted(fades, reverse=True)
-    assert fades[1] > 0.5 > 0.01 > fades[3]
+    assert fades[1] > 0.5 > 0.02 > fades[3]
     assert not nudges([0, 1, 2, 2, 3, 3], skipped=[True, True, False, False, False, False])[2:].any()
 
 
