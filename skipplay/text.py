@@ -9,7 +9,8 @@ from skipplay.errors import SkipplayError
 
 TYPE_CHECKING = False  # every hotkey imports this module, and `typing` takes 5 ms
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Iterator, Mapping
+    from typing import Any
 
 MARKS = {"accepted": "+", "loved": "♥", "skipped": "-", None: "·"}
 LARGEST_TEXT = 64 * 2**20
@@ -62,6 +63,18 @@ def roughly(seconds: float) -> str:
 def credit(artists: Iterable[str], title: str) -> str:
     names = ", ".join(artists)
     return printable(f"{names} - {title}" if names else title)
+
+
+def modes(status: Mapping[str, Any]) -> Iterator[str]:
+    """What a status says will happen besides the radio."""
+    if status.get("queued"):
+        yield f"{status['queued']:,} queued"
+    if status.get("repeat", "off") != "off":
+        yield f"repeat {status['repeat']}"
+    if status.get("stop_after"):
+        yield "stops after this"
+    if status.get("sleep_s"):
+        yield f"sleep in {roughly(status['sleep_s'])}"
 
 
 def read_text(path: str) -> str:

@@ -6,6 +6,8 @@ import mutagen.flac
 import numpy as np
 import pytest
 from PIL import Image
+from textual import events
+from textual.widgets import Input
 
 from skipplay.config.settings import Settings
 from skipplay.errors import SkipplayError
@@ -13,9 +15,12 @@ from skipplay.evaluation.trials import Trial
 from skipplay.library.track import Place, Track
 from skipplay.protocol import launch
 from skipplay.tui.app import PlayerApp
-from skipplay.tui.islands import Islands
+from skipplay.tui.bars import ViewBar
+from skipplay.tui.islands import IslandPicture, Islands
+from skipplay.tui.library_view import LibraryView
 from skipplay.tui.listening_test import ListeningTest
 from skipplay.tui.now_playing import Progress
+from skipplay.tui.queue_view import QueueView
 from skipplay.tui.track_lists import History
 from tests.home import TIMEOUT_S
 from tests.signals import song
@@ -66,7 +71,7 @@ async def test_s_skips_in_the_real_player(playing, size):
             f"- {before['track']['title']}",
             "+ Amber Harbour",
             after["upcoming"][0]["title"],
-            "40 tracks",
+            "u takes it back",
             "? Help",
         ):
             await until(pilot, text)
@@ -89,6 +94,8 @@ async def test_the_model_is_offered_once_and_only_a_key_asks_for_it(playing, mon
         await until(pilot, "Press M")
         assert not (playing.path / "model").exists()
         await pilot.press("M")
+        await until(pilot, "Download the neural model?")
+        await pilot.press("enter")
         await until(pilot, "cannot download")
     async with tui(measure="auto") as pilot:
         assert not pilot.app._notifications
@@ -99,17 +106,23 @@ async def test_keys_change_the_player_and_can_be_remapped(playing):
         for key, text in (
             ("s", "⏸"),
             ("right", "0:1"),
-            ("minus", "vol 95"),
-            ("G", "gap 4"),
-            ("V", "adaptive 0.6"),
+            ("minus", "volume 95"),
             ("ctrl+l", "♥ Amber"),
-            ("T", "g1c · D"),
-            ("T", "g1c+ · adaptive"),
-            ("h", "g1c+ · A"),
+            ("T", "thesis mode · volume"),
+            ("T", "Thesis mode is off"),
+            ("R", "repeat queue"),
+            ("S", "stops after this"),
+            ("Z", "sleep in 15 min"),
+            ("comma", "Variety"),
+            ("l", "0.6"),
+            ("j", "before an artist may return"),
+            ("h", "Artist gap              2"),
+            ("escape", "Up next"),
         ):
             await pilot.press(key)
             await until(pilot, text)
         await pilot.press("Q")
+        await until(pilot, lambda: not pilot.app.is_running or pilot.app._exit)
     assert not (playing.path / "skipplay.sock").exists()
     for settings in ({"keys": {"skip": "control-x"}}, {"keys": {"skip": "x", "love": "x"}}, {"theme": "pink"}):
         with pytest.raises(SkipplayError, match=r"config\.toml"):
@@ -122,10 +135,10 @@ async def test_the_mouse_seeks_and_changes_a_past_verdict(playing):
     playing.do("pause")
     async with tui() as pilot:
         await pilot.click(Progress, offset=(40, 0))
-        await until(pilot, lambda: 9 < pilot.app.status["position_s"] < 13 and pilot.app.query_one(History).items)
-        await pilot.click(History, offset=(5, 1))
+        await until(pilot, lambda: 9 < pilot.app.status["position_s"] < 13 and pilot.app.query_one(History).total)
+        await pilot.click(History, offset=(5, 1), button=3)
         await until(pilot, "Mark loved")
-        await pilot.press(*["down"] * 5, "enter")
+        await pilot.press(*["j"] * 6, "enter")
         await until(pilot, "│ ♥ ")
     assert playing.verdicts()[1] == "loved"
 
@@ -135,7 +148,7 @@ async def test_search_seeds_and_queues(playing, tracks):
         await pilot.press("slash", *"metal 3")
         await until(pilot, "Metal Machine 3")
         await pilot.press("ctrl+n")
-        await until(pilot, "queued")
+        await until(pilot, "2 queued")
         await pilot.press("slash", *"paper engine", "enter")
         await until(pilot, "Paper Engine r")
     assert playing.do("status")["track"]["path"] == tracks[3].path
@@ -146,7 +159,7 @@ async def test_search_starts_a_station_from_words_and_bears_with_half_a_field(pl
         await pilot.press("slash", *"year:x")
         await until(pilot, "year: takes 1975")
         await pilot.press("ctrl+u", *"metal")
-        await until(pilot, "All of the genre metal")
+        await until(pilot, "All of metal")
         await pilot.press("enter")
         await until(pilot, "metal radio")
     assert playing.do("status")["words"] == ["genre:metal"]
@@ -159,14 +172,14 @@ async def test_stations_bans_failures_help_and_the_palette(playing, tracks):
         for keys, text in (
             (["o"], "Amber Harbour radio"),
             (["down", "r"], "A name for"),
-            ([*"early", "enter"], "early  +1"),
-            (["enter"], "+ Amber Harbour"),
+            ([*"early", "enter"], "early   "),
+            (["enter"], "early  1 liked"),
             (["x"], "artist Piano Machine 1"),
             (["enter"], "nothing is banned"),
             (["escape", "f"], "could not be analysed"),
             (["escape", "question_mark"], "Q Stop and quit"),
             (["escape", "ctrl+p", *"larger"], "Larger artist gap"),
-            (["enter"], "gap 4"),
+            (["enter"], "Artist_gap is 4"),
         ):
             await pilot.press(*keys)
             await until(pilot, text)
@@ -187,7 +200,7 @@ async def test_tags_stay_text_and_the_cover_shows(home):
             ([], "[@click=app.quit]x"),
             (["f"], "[bad�.mp3"),
             (["escape", "slash", "b", "o"], "[/red]"),
-            (["ctrl+n"], "queued [/red]"),
+            (["ctrl+n"], "Queued [/red]"),
         ):
             await pilot.press(*keys)
             await until(pilot, text)
@@ -202,7 +215,7 @@ async def test_two_tuis_stay_in_step_and_reconnect(playing, tracks):
         playing.do("quit")
         await until(other, "The daemon is not running")
         await asyncio.to_thread(playing.start, "--seed", tracks[3].path)
-        await until(other, "+ Paper Engine")
+        await until(other, "Paper Engine r")
         assert "not running" not in screen(other.app)
         playing.do("quit")
         await until(other, "■")
@@ -210,16 +223,96 @@ async def test_two_tuis_stay_in_step_and_reconnect(playing, tracks):
         await until(other, "▶")
 
 
-async def test_a_first_run_asks_for_the_folder(home):
+@pytest.mark.parametrize("keys", [[*"Music"], [*"mu", "tab"]])
+async def test_a_first_run_asks_for_the_folder_and_completes_it(home, monkeypatch, keys):
     song(home.music / "a.flac", title="First")
+    monkeypatch.setenv("HOME", str(home.path))
     launch.ensure_daemon()
     async with tui() as pilot:
         await until(pilot, "Which folder holds your music?")
         await pilot.press(*"/no", "enter")
         await until(pilot, "is not a folder")
-        await pilot.press(*str(home.music), "enter")
+        await pilot.press(*keys, "enter")
         await until(pilot, "▶")
     assert home.out("library", "list") == f"{home.music}\n"
+
+
+async def test_the_library_opens_plays_and_queues_and_the_queue_is_edited(playing):
+    def queued():
+        return [track["artists"][0] for track in playing.ask("queue", "list")["queue"]]
+
+    async with tui() as pilot:
+        for keys, text in (
+            ("5", "Genres  4"),
+            ("jl", "Genres / drone  5"),
+            ("Gk", "Drone Machine 5"),
+            ("e", "2 queued"),
+            ("4", "Albums  20"),
+            (["enter"], "Albums / Club Works 1  2"),
+            (["enter"], "Club Works 1 radio"),
+            ("2", "Queue  3"),
+            ("J", "to place 2"),
+            ("d", "U puts it back"),
+        ):
+            await pilot.press(*keys)
+            await until(pilot, text)
+        assert queued() == ["Drone Machine 4"] * 2
+        await pilot.press("U")
+        await until(pilot, lambda: queued() == ["Drone Machine 4", "Club Machine 1", "Drone Machine 4"])
+        await pilot.press("D")
+        await until(pilot, "Clear the queue?")
+        await pilot.press("enter")
+        await until(pilot, "The queue is empty")
+        await pilot.click(ViewBar, offset=(22, 0))
+        await until(pilot, "Artists  20")
+        await pilot.double_click(LibraryView, offset=(5, 4))
+        await until(pilot, "Artists / Club Machine 3")
+        await pilot.press("h", "r")
+        await until(pilot, "Club Machine 3 radio")
+
+
+async def test_a_long_list_is_fetched_as_it_comes_into_view(playing, tracks):
+    (playing.path / "l.m3u").write_text(f"{tracks[1].path}\n" * 999 + tracks[39].path)
+    playing.do("queue", playing.path / "l.m3u")
+    async with tui() as pilot:
+        await until(pilot, "The same track plays next")
+        await pilot.press("2")
+        await until(pilot, "Queue  1,000")
+        await pilot.press("G")
+        await until(pilot, tracks[39].artist)
+        assert len(pilot.app.screen.query_one(QueueView)._rows) < 1000
+
+
+@pytest.mark.parametrize("word", ["Beatles", "The Who", "Queen", "byrds", "hello", "Radiohead", "Metallica"])
+async def test_a_word_typed_by_mistake_goes_to_the_search_and_changes_nothing(playing, word):
+    def lasting():
+        status = playing.do("status")
+        return [status[key] for key in ("play", "loved", "measure", "heuristic", "repeat", "queued")], playing.ask(
+            "bans"
+        )["bans"]
+
+    before = lasting()
+    async with tui() as pilot:
+        for character in word:
+            pilot.app.post_message(events.Key("space" if character == " " else character, character))
+        await until(pilot, lambda: [field.value for field in pilot.app.screen.query(Input)] == [word])
+    assert lasting() == before
+
+
+async def test_a_ban_asks_first_and_says_how_to_undo_it(playing):
+    async with tui() as pilot:
+        for key, text in (("B", "Ban Club Machine 1?"), ("enter", "u takes it back"), ("u", "Took back the ban")):
+            await pilot.press(key)
+            await until(pilot, text)
+
+
+async def test_a_wide_terminal_has_more_columns_and_a_live_map(playing):
+    async with tui((160, 45)) as pilot:
+        await until(pilot, lambda: [list(each.marks.values()) for each in pilot.app.query(IslandPicture)] == [["▶"]])
+        await move(pilot, "a")
+        await until(pilot, lambda: sorted(pilot.app.query_one(IslandPicture).marks.values()) == ["+", "▶"])
+        await pilot.press("7")
+        await until(pilot, "Genre  ")
 
 
 @pytest.mark.parametrize("no_color", [False, True])
@@ -253,7 +346,7 @@ async def test_a_group_in_the_tree_seeds_a_station(playing):
         await pilot.press("right")
         await until(pilot, "── ")
         await move(pilot, "enter")
-        await until(pilot, "History")
+        await until(pilot, "Up next")
     assert playing.do("status")["accepted"] > 1
 
 

@@ -2,7 +2,7 @@
 _skipplay() {
     local offered=
     case "$COMP_CWORD:${COMP_WORDS[1]}:$3" in
-        1:*) offered="start skip accept next previous love unlove loved taste ban bans unban undo verdict toggle play pause queue unqueue seek volume set search recent station restore failed rescan status subscribe quit daemon demo index library matrix similar playlist history eval tune compare inspect map browse model backup doctor completions help" ;;
+        1:*) offered="start skip accept next previous love unlove loved taste ban bans unban undo verdict toggle play pause queue unqueue repeat stop-after sleep seek volume set search list recent station restore failed rescan status subscribe quit daemon demo index library matrix similar playlist history eval tune compare inspect map browse model backup doctor completions help" ;;
         *:--measure) offered="auto neural g1c+ g1c g1 g30 g30s ls30 sh ph fp m05 custom" ;;
         *:measure) offered="auto neural g1c+ g1c g1 g30 g30s ls30 sh ph fp m05 custom" ;;
         *:--heuristic) offered="adaptive A B C D" ;;
@@ -10,7 +10,10 @@ _skipplay() {
         *:start:*) offered="-h --help --measure --heuristic --artist-gap --variety --audio-output --seed --only --station --library --no-tui" ;;
         *:taste:*) offered="forget" ;;
         *:ban:*) offered="artist" ;;
+        *:queue:*) offered="next list move remove shuffle clear" ;;
+        *:repeat:*) offered="queue track off" ;;
         *:set:*) offered="measure heuristic artist_gap album_gap variety repeat_after audio_output" ;;
+        *:list:*) offered="artists albums genres added tracks loved history" ;;
         *:station:*) offered="list save switch rename delete add" ;;
         *:status:*) offered="-h --help --json --format --follow --escape" ;;
         *:daemon:*) offered="-h --help --measure --heuristic --artist-gap --variety --audio-output" ;;
@@ -19,7 +22,7 @@ _skipplay() {
         *:library:*) offered="-h --help list add remove forget-missing" ;;
         *:matrix:*) offered="-h --help --measure -o --output" ;;
         *:similar:*) offered="-h --help --measure --json -n" ;;
-        *:playlist:*) offered="-h --help --measure --heuristic --artist-gap --variety --seed --only --station --to -n --minutes -o --output" ;;
+        *:playlist:*) offered="-h --help --measure --heuristic --artist-gap --variety --seed --only --station --to -n --minutes -o --output -f --force" ;;
         *:history:*) offered="-h --help --json --csv --station --by -n" ;;
         *:eval:*) offered="-h --help --artist-gap --variety --json --measure --heuristic --pair --songs --cache --plot" ;;
         *:tune:*) offered="-h --help --json --components" ;;

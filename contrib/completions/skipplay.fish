@@ -3,7 +3,7 @@ complete -c skipplay -f -n __fish_use_subcommand -a start -d 'play a seed or som
 complete -c skipplay -f -n __fish_use_subcommand -a skip -d 'move on, and steer away from this track'
 complete -c skipplay -f -n __fish_use_subcommand -a accept -d 'move on, and steer towards this track'
 complete -c skipplay -f -n __fish_use_subcommand -a next -d 'move on with no verdict'
-complete -c skipplay -f -n __fish_use_subcommand -a previous -d 'go back a track, with no verdict'
+complete -c skipplay -f -n __fish_use_subcommand -a previous -d 'go back a track, or after 3 s to the start of this one'
 complete -c skipplay -f -n __fish_use_subcommand -a love -d 'love this track, and steer strongly towards it'
 complete -c skipplay -f -n __fish_use_subcommand -a unlove -d 'no longer love this track, or the one named'
 complete -c skipplay -f -n __fish_use_subcommand -a loved -d 'list the tracks that you love'
@@ -16,12 +16,16 @@ complete -c skipplay -f -n __fish_use_subcommand -a verdict -d 'change a past ve
 complete -c skipplay -f -n __fish_use_subcommand -a toggle -d 'pause or play'
 complete -c skipplay -f -n __fish_use_subcommand -a play -d 'play on, or play something now'
 complete -c skipplay -f -n __fish_use_subcommand -a pause -d pause
-complete -c skipplay -f -n __fish_use_subcommand -a queue -d 'play something next'
-complete -c skipplay -f -n __fish_use_subcommand -a unqueue -d 'empty the queue'
+complete -c skipplay -f -n __fish_use_subcommand -a queue -d 'add something to the end of the queue'
+complete -c skipplay -f -n __fish_use_subcommand -a unqueue -d 'the same as queue clear'
+complete -c skipplay -f -n __fish_use_subcommand -a repeat -d 'repeat the queue, the track, or off; with no mode, the next of those'
+complete -c skipplay -f -n __fish_use_subcommand -a stop-after -d 'pause once this track has ended, or no longer'
+complete -c skipplay -f -n __fish_use_subcommand -a sleep -d 'pause after a time such as 30m or 1h30m; off; or show what is left'
 complete -c skipplay -f -n __fish_use_subcommand -a seek -d 'go to 90, 1:30 or 50%, or move by +10 or -10 seconds'
 complete -c skipplay -f -n __fish_use_subcommand -a volume -d 'show the volume, set it from 0 to 100, or move it by +5 or -5'
-complete -c skipplay -f -n __fish_use_subcommand -a set -d 'change a setting until the daemon stops'
+complete -c skipplay -f -n __fish_use_subcommand -a set -d 'change a setting, and remember it'
 complete -c skipplay -f -n __fish_use_subcommand -a search -d 'list the tracks that match'
+complete -c skipplay -f -n __fish_use_subcommand -a list -d 'list the artists, albums, genres, added, tracks, loved or history'
 complete -c skipplay -f -n __fish_use_subcommand -a recent -d 'list this station'"'"'s last tracks, with their play numbers'
 complete -c skipplay -f -n __fish_use_subcommand -a station -d 'manage the stations'
 complete -c skipplay -f -n __fish_use_subcommand -a restore -d 'go back to a backup, and set the present store aside'
@@ -63,6 +67,15 @@ complete -c skipplay -n '__fish_seen_subcommand_from start' -l library
 complete -c skipplay -n '__fish_seen_subcommand_from start' -l no-tui
 complete -c skipplay -n '__fish_seen_subcommand_from taste' -f -a forget
 complete -c skipplay -n '__fish_seen_subcommand_from ban' -f -a artist
+complete -c skipplay -n '__fish_seen_subcommand_from queue' -f -a next
+complete -c skipplay -n '__fish_seen_subcommand_from queue' -f -a list
+complete -c skipplay -n '__fish_seen_subcommand_from queue' -f -a move
+complete -c skipplay -n '__fish_seen_subcommand_from queue' -f -a remove
+complete -c skipplay -n '__fish_seen_subcommand_from queue' -f -a shuffle
+complete -c skipplay -n '__fish_seen_subcommand_from queue' -f -a clear
+complete -c skipplay -n '__fish_seen_subcommand_from repeat' -f -a queue
+complete -c skipplay -n '__fish_seen_subcommand_from repeat' -f -a track
+complete -c skipplay -n '__fish_seen_subcommand_from repeat' -f -a off
 complete -c skipplay -n '__fish_seen_subcommand_from set' -f -a measure
 complete -c skipplay -n '__fish_seen_subcommand_from set' -f -a heuristic
 complete -c skipplay -n '__fish_seen_subcommand_from set' -f -a artist_gap
@@ -70,6 +83,13 @@ complete -c skipplay -n '__fish_seen_subcommand_from set' -f -a album_gap
 complete -c skipplay -n '__fish_seen_subcommand_from set' -f -a variety
 complete -c skipplay -n '__fish_seen_subcommand_from set' -f -a repeat_after
 complete -c skipplay -n '__fish_seen_subcommand_from set' -f -a audio_output
+complete -c skipplay -n '__fish_seen_subcommand_from list' -f -a artists
+complete -c skipplay -n '__fish_seen_subcommand_from list' -f -a albums
+complete -c skipplay -n '__fish_seen_subcommand_from list' -f -a genres
+complete -c skipplay -n '__fish_seen_subcommand_from list' -f -a added
+complete -c skipplay -n '__fish_seen_subcommand_from list' -f -a tracks
+complete -c skipplay -n '__fish_seen_subcommand_from list' -f -a loved
+complete -c skipplay -n '__fish_seen_subcommand_from list' -f -a history
 complete -c skipplay -n '__fish_seen_subcommand_from station' -f -a list
 complete -c skipplay -n '__fish_seen_subcommand_from station' -f -a save
 complete -c skipplay -n '__fish_seen_subcommand_from station' -f -a switch
@@ -130,6 +150,8 @@ complete -c skipplay -n '__fish_seen_subcommand_from playlist' -s n
 complete -c skipplay -n '__fish_seen_subcommand_from playlist' -l minutes
 complete -c skipplay -n '__fish_seen_subcommand_from playlist' -s o
 complete -c skipplay -n '__fish_seen_subcommand_from playlist' -l output
+complete -c skipplay -n '__fish_seen_subcommand_from playlist' -s f
+complete -c skipplay -n '__fish_seen_subcommand_from playlist' -l force
 complete -c skipplay -n '__fish_seen_subcommand_from history' -s h
 complete -c skipplay -n '__fish_seen_subcommand_from history' -l help
 complete -c skipplay -n '__fish_seen_subcommand_from history' -l json

@@ -12,6 +12,7 @@ from skipplay.analysis.layout import QUALITIES
 from skipplay.arrays import Floats, Ints
 from skipplay.atlas import words
 from skipplay.atlas.layout import lay_out
+from skipplay.atlas.words import Words
 from skipplay.config.settings import Settings
 from skipplay.errors import SkipplayError
 from skipplay.library import snapshot as snapshots
@@ -27,6 +28,7 @@ SEA_LEVEL = 0.4
 _GENRE_CHARTS = 24
 
 Spot = tuple[float, float]  # x and y, from 0 to 1
+Region = tuple[Ints, dict[int, list[str]], dict[int, int]]
 
 
 class Island(NamedTuple):
@@ -54,11 +56,20 @@ class Atlas:
     def __init__(self, snapshot: Snapshot, index: Index, slots: Ints, *, afresh: bool = False) -> None:
         self.snapshot, self.slots = snapshot, slots
         self.layout = lay_out(snapshot, index, self.slots, afresh=afresh)
-        self.words = words.gather(snapshot, index, self.slots)
         self.spots = self.layout.spots()
         self.cells = self.layout.units[..., 0]
         self.heights = np.array([_terrain(votes) for votes in self.layout.heights()])
-        self._regions = [self._label(layer) for layer in range(len(LAYER_NAMES))]
+        self._labelled: list[Region] = []
+
+    @cached_property
+    def words(self) -> Words:
+        with reading(self.snapshot.folder) as index:
+            return words.gather(self.snapshot, index, self.slots)
+
+    def label(self) -> list[Region]:
+        """The slow part, done when it is first needed."""
+        self._labelled = self._labelled or [self._label(layer) for layer in range(len(LAYER_NAMES))]
+        return self._labelled
 
     @cached_property
     def weather(self) -> list[str]:
@@ -86,7 +97,7 @@ class Atlas:
     def islands(self, layer: int) -> list[Island]:
         """One for each peak above the sea, largest first."""
         rows, columns = self.heights.shape[1:]
-        _, labels, sizes = self._regions[layer]
+        _, labels, sizes = self.label()[layer]
         peaks = [peak for peak in labels if self.heights[layer].flat[peak] > SEA_LEVEL]
         found = [
             Island(((peak % columns + 0.5) / columns, (peak // columns + 0.5) / rows), labels[peak], sizes[peak])
@@ -102,7 +113,7 @@ class Atlas:
         nearest = np.argpartition(away, min(most, len(away) - 1))[:most]
         with reading(self.snapshot.folder) as index:
             tracks = [self.snapshot.track(index, slot) for slot in self.slots[nearest[np.argsort(away[nearest])]]]
-        peaks, labels, _ = self._regions[layer]
+        peaks, labels, _ = self.label()[layer]
         return (
             list(filter(None, tracks)),
             int((self.cells[layer] == cell).sum()),
@@ -115,7 +126,7 @@ class Atlas:
             zip(self.layout.ids[at].tolist(), map(tuple, blended(self.spots[:, at], blend).tolist()), strict=True)
         )
 
-    def _label(self, layer: int) -> tuple[Ints, dict[int, list[str]], dict[int, int]]:
+    def _label(self, layer: int) -> Region:
         """Each cell's peak, found by walking uphill; and each peak's words and number of tracks."""
         height = self.heights[layer]
         order = np.argsort(height, axis=None, kind="stable")

@@ -30,9 +30,12 @@ if TYPE_CHECKING:
 _ROOT_WAIT_S = 3
 
 
+def options_in(arguments: Namespace) -> dict[str, str]:
+    return {key: value for key in LIVE if isinstance(value := getattr(arguments, key, None), str)}
+
+
 def settings_from(arguments: Namespace) -> Settings:
-    given = {key: value for key in LIVE if isinstance(value := getattr(arguments, key, None), str)}
-    return file.load().changed(given)
+    return file.load().changed(options_in(arguments))
 
 
 def tell(note: str) -> None:

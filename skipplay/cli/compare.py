@@ -17,6 +17,7 @@ from skipplay.evaluation.trials import Trial, draw_trials
 from skipplay.library.track import Track
 from skipplay.playback.backend import Cue, Ended, Report, Started, Ticket
 from skipplay.playback.mpv_backend import MpvBackend, check_device
+from skipplay.player import storing
 from skipplay.protocol import client
 from skipplay.stations.outlook import outlook_for
 from skipplay.stations.store import Store
@@ -55,7 +56,7 @@ async def _listen(settings: Settings, names: list[str], trials: list[Trial]) -> 
 
     backend = MpvBackend(report, Drives(), output=settings.audio_output, replaygain=settings.replaygain)
     with Store() as store:
-        backend.set_volume(store.volume())
+        backend.set_volume(storing.kept(store).volume)
 
     async def play(track: Track) -> str | None:
         cue = Cue(next(tickets), track.place, max(0, (track.duration_s or 0) / 2 - 15), paused=False)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from skipplay.cli import parser
 from skipplay.config.settings import LIVE
-from skipplay.protocol.commands import COMMANDS
+from skipplay.protocol.commands import COMMANDS, LISTS
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -28,7 +28,7 @@ def _tables() -> tuple[dict[str, str], Words, Words]:
         first, *rest = name.split()
         about.setdefault(first, "manage the stations" if first == "station" else command.help)
         following.setdefault(first, []).extend(rest)
-    following["set"] = list(LIVE)
+    following |= {"set": list(LIVE), "list": list(LISTS), "repeat": ["queue", "track", "off"]}
     for name, each in parser.build()[1].items():
         about[name] = each.description or ""
         shown = [action for action in each._actions if action.help != argparse.SUPPRESS]

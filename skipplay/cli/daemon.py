@@ -2,9 +2,10 @@
 
 from argparse import Namespace
 
-from skipplay.cli.common import settings_from
+from skipplay.cli.common import options_in
+from skipplay.config import file
 from skipplay.daemon import main
 
 
 def run(arguments: Namespace) -> None:
-    main.run(settings_from(arguments), detached=arguments.detached)
+    main.run(file.load(), options_in(arguments), detached=arguments.detached)

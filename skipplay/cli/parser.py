@@ -104,6 +104,7 @@ def build() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]
     add("-n", type=_positive(int), help="how many tracks (default 20)")
     add("--minutes", type=_positive(float), metavar="M", help="how long")
     add("-o", "--output", metavar="FILE.m3u8", help="instead of standard output")
+    add("-f", "--force", action="store_true", help="overwrite that file if it exists")
     add = command("history", "show or export what was played, with skips per hour", json=True)
     add("--csv", action="store_true", help="print every play as CSV")
     add("--station", metavar="NAME", help="only this station")

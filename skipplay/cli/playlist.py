@@ -1,5 +1,6 @@
 """skipplay playlist"""
 
+import os
 import sys
 from argparse import Namespace
 
@@ -16,6 +17,8 @@ def run(arguments: Namespace) -> None:
     seeded = arguments.seed or arguments.words or arguments.only
     if not seeded and (arguments.to or not arguments.station):
         raise SkipplayError("give a --seed or some words" + ("" if arguments.to else ", or a --station"))
+    if arguments.output and os.path.isfile(arguments.output) and not arguments.force:
+        raise SkipplayError(f"{arguments.output} exists; choose another name, or add --force to overwrite it")
     length = playlists.Length(arguments.n or (None if arguments.minutes else 20), arguments.minutes)
     settings = settings_from(arguments)
     with Store() as store:

@@ -39,6 +39,10 @@ def _ask(words: list[str]) -> dict[str, Any]:
     try:
         return client.send(words)
     except client.NotRunning:
+        if words[0].lower() in ("play", "toggle"):
+            from skipplay.cli.start import begin
+
+            return begin(words)
         from skipplay.cli.offline import answer
 
         return answer(words)

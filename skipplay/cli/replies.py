@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from skipplay.text import MARKS, clock, credit, printable, roughly
+from skipplay.text import MARKS, clock, credit, modes, printable, roughly
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any
+
+_NO_LOVES = "no track is loved; skipplay love marks the track that plays"
 
 
 def name(track: dict[str, Any]) -> str:
@@ -21,8 +23,12 @@ def lines(command: str, reply: dict[str, Any]) -> Iterator[str]:
 
 def asides(command: str, reply: dict[str, Any]) -> Iterator[str]:
     """What would spoil a list that a program reads."""
-    if command == "search" and reply["tracks"]:
+    if command == "search":
         yield printable(reply["reading"])
+    if reply.get("note"):
+        yield printable(reply["note"])
+    if command == "list" and (shown := len(reply.get("groups") or reply.get("tracks") or reply.get("plays") or ())):
+        yield from [f"{shown:,} of {reply['total']:,}; --from and --count show more"] if shown < reply["total"] else ()
     if reply.get("more"):
         yield f"these are the first {len(reply['tracks'])}; more words narrow the list"
 
@@ -31,9 +37,18 @@ def _lines(command: str, reply: dict[str, Any]) -> Iterator[str]:
     if "message" in reply:
         yield reply["message"]
         yield from _status(reply["status"], whole=False) if command in ("ban", "undo") else ()
+    elif reply.get("total") == 0:
+        yield "the queue is empty" if "queue" in reply else "there are none"
+    elif "queue" in reply:
+        for place, track in enumerate(reply["queue"], reply["first"]):
+            yield f"{place:>5}  {name(track)}  [{clock(track['duration_s'] or 0)}]"
+    elif "groups" in reply:
+        for group in reply["groups"]:
+            about = "".join(f"  {group[key]}" for key in ("artist", "year") if group.get(key))
+            yield f"{group['tracks']:>6}  {group['name']}{about}"
     elif "tracks" in reply:
         listed = [f"{track['id'] or '':19}  {name(track)}  {track['path']}" for track in reply["tracks"]]
-        yield from listed or [reply.get("reading", "no track is loved; skipplay love marks the track that plays")]
+        yield from listed or ([] if "total" in reply else [_NO_LOVES if command == "loved" else "nothing matches"])
     elif "taste" in reply:
         yield from _taste(reply["taste"])
     elif "plays" in reply:
@@ -44,7 +59,8 @@ def _lines(command: str, reply: dict[str, Any]) -> Iterator[str]:
         yield from (f"{file['path']}: {file['reason']}" for file in reply["failed"])
     elif "stations" in reply:
         for each in reply["stations"]:
-            yield f"{each['id']:<4} {each['label']}  (+{each['accepted']} -{each['skipped']})"
+            used = each["used_at"][:16].replace("T", " ")
+            yield f"{each['id']:<4} {used}  {each['label']}  (+{each['accepted']} -{each['skipped']})"
     elif command == "volume":
         yield f"volume {reply['status']['volume']}"
     elif command != "quit":
@@ -70,6 +86,8 @@ def _status(status: dict[str, Any], *, whole: bool) -> Iterator[str]:
             yield f"station: {station['label']}  ({tally}; {status['measure']}, {status['heuristic']})"
         if status.get("only"):
             yield f"only: {status['only']}"
+        if later := ", ".join(modes(status)):
+            yield later
         for label, coming in (("next", next(iter(status["upcoming"]), None)), ("if skipped", status["if_skipped"])):
             if coming:
                 yield f"{label}: {name(coming)}  ({coming['reason']})"

@@ -11,7 +11,6 @@ from skipplay.errors import SkipplayError
 from skipplay.library import seeds
 from skipplay.library.index import DamagedIndex, Index, index_folder, reading
 from skipplay.library.track import Track
-from skipplay.player.state import LONGEST_QUEUE
 from skipplay.protocol.commands import Request
 from skipplay.stations import directory, roots
 from skipplay.stations.asking import Asking
@@ -80,10 +79,11 @@ class Finder:
             return await self._to_start(request)
         text, wish = " ".join(request.words), self._runtime.state.wish
         questions: dict[str, Callable[[Asking], Found]] = {
-            "play": lambda asking: asking.to_play(text, LONGEST_QUEUE),
-            "queue": lambda asking: asking.to_play(text, LONGEST_QUEUE + 1),
-            "station add": lambda asking: asking.to_seed([text], (), None, wish),
-            "unlove": lambda asking: Found((asking.one(text, loved_first=True),)),
+            "play": lambda asking: asking.to_play(request.words, now=True),
+            "queue": lambda asking: asking.to_play(request.words, now=False),
+            "queue next": lambda asking: asking.to_play(request.words, now=False),
+            "station add": lambda asking: asking.to_seed((), request.words, None, wish),
+            "unlove": lambda asking: Found((asking.to_unlove(text),)),
         }
         if request.name not in questions or not request.words:
             return Found()

@@ -16,7 +16,7 @@ from skipplay import database
 from skipplay.errors import NOT_STORED, SkipplayError
 from skipplay.player import storing
 from skipplay.player.effects import Change
-from skipplay.player.events import Command, News, Restored, StoreTrouble
+from skipplay.player.events import Command, News, StoreTrouble
 from skipplay.player.state import State
 from skipplay.stations import backups
 from skipplay.stations.store import Store
@@ -86,7 +86,7 @@ class Journal:
             self._backlog.clear()
             self._open()
             self._set_trouble(None)
-            return done, Restored(*self._store.next_numbers(), self._store.volume())
+            return done, storing.kept(self._store)
 
         return self._submit(swap)
 

@@ -9,6 +9,7 @@ import secrets
 import signal
 import sys
 import time
+from collections.abc import Mapping
 from contextlib import closing
 from functools import partial
 
@@ -22,16 +23,18 @@ from skipplay.playback.mpv_backend import MpvBackend
 from skipplay.processes import Lock, share_one_heap
 from skipplay.protocol import client, launch
 from skipplay.protocol.commands import Request
+from skipplay.stations import preferences
 from skipplay.stations.store import Store
 
 _LOG_BYTES = 512 * 1024
 _HANDOVER_S = 20
 
 
-def run(settings: Settings, *, detached: bool) -> None:
+def run(configured: Settings, options: Mapping[str, object], *, detached: bool) -> None:
     """`detached`: say on stdout when ready, and leave the first move to the `start` that is waiting."""
     os.umask(0o077)
-    Store().close()  # any migration comes before the lock, which it asks about
+    with Store() as store:  # any migration comes before the lock, which it asks about
+        settings = preferences.over(store, configured).changed(options)
     with closing(Lock(places.lock_file())) as lock:
         deadline = time.monotonic() + _HANDOVER_S
         while not lock.acquire():  # its holder is about to listen, or about to end
@@ -50,13 +53,13 @@ def run(settings: Settings, *, detached: bool) -> None:
         share_one_heap()
         os.chdir("/")  # never keep a drive from being unmounted
         sys.setswitchinterval(0.0005)  # the loop must not queue long behind a thread that is choosing
-        asyncio.run(_serve(settings, lock, detached))
+        asyncio.run(_serve(configured, settings, lock, detached))
 
 
-async def _serve(settings: Settings, lock: Lock, detached: bool) -> None:
+async def _serve(configured: Settings, settings: Settings, lock: Lock, detached: bool) -> None:
     loop, stopped = asyncio.get_running_loop(), asyncio.Event()
     new_backend = partial(MpvBackend, output=settings.audio_output, replaygain=settings.replaygain)
-    runtime = Runtime(settings, new_backend, secrets.randbits(32))
+    runtime = Runtime(configured, settings, new_backend, secrets.randbits(32))
 
     async def stop() -> None:
         server.close()

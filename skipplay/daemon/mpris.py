@@ -167,11 +167,17 @@ class _Transport(_Interface):
     def Metadata(self) -> DBusDict:
         metadata = {"mpris:trackid": Variant("o", self._track_id())}
         if now := self._runtime.state.now:
-            track = now.track
+            track, tags = now.track, now.track.tags
+            metadata["xesam:userRating"] = Variant("d", 1.0 if now.record.loved else 0.0)
             fields = {
                 "xesam:title": ("s", printable(track.title)),
                 "xesam:artist": ("as", list(map(printable, track.artists))),
                 "xesam:album": ("s", printable(track.album)),
+                "xesam:albumArtist": ("as", [printable(tags.album_artist)] if tags.album_artist else []),
+                "xesam:trackNumber": ("i", tags.number),
+                "xesam:discNumber": ("i", tags.disc),
+                "xesam:genre": ("as", list(map(printable, tags.genres))),
+                "xesam:composer": ("as", list(map(printable, tags.composers))),
                 "xesam:url": ("s", pathlib.Path(track.place.path).as_uri()),
                 "mpris:length": ("x", int((track.duration_s or 0) * _MICROSECONDS)),
                 "mpris:artUrl": ("s", self._art[0] == track.place.path and self._art[1]),

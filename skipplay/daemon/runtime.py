@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 import time
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
@@ -16,7 +17,7 @@ from skipplay.daemon.planner import Planner
 from skipplay.drives import Drives
 from skipplay.errors import NOT_STORED, SkipplayError
 from skipplay.playback.backend import Backend, Moved, Report
-from skipplay.player import effects, events, moves, rules
+from skipplay.player import effects, events, moves, rules, storing
 from skipplay.player.effects import Change, Effect, Order, Step
 from skipplay.player.events import Command, News
 from skipplay.player.state import State
@@ -33,7 +34,8 @@ NewBackend = Callable[[Callable[[Report], None], Drives], Backend]
 
 
 class Runtime:
-    def __init__(self, settings: Settings, new_backend: NewBackend, chance: int) -> None:
+    def __init__(self, configured: Settings, settings: Settings, new_backend: NewBackend, chance: int) -> None:
+        self.configured = configured  # as the config was last read
         self.listeners: list[Callable[[], None]] = []
         self._loop = asyncio.get_running_loop()
         self._turns: asyncio.Queue[Callable[[], Awaitable[None]]] = asyncio.Queue()
@@ -41,7 +43,10 @@ class Runtime:
         self._following: asyncio.TimerHandle | None = None
         self.journal = Journal(self.post)
         with Store() as store:
-            self.state = State(settings, store.volume(), *store.next_numbers())
+            kept = storing.kept(store)
+        self.state = State(
+            settings, kept.volume, kept.next_station, kept.next_play, repeat=kept.repeat, queue=kept.queue
+        )
         self.drives = Drives(lambda: self._loop.call_soon_threadsafe(self.indexing.announce))
         self.indexing: Indexing = Indexing(settings, self.drives, self._put)
         self._backend = new_backend(self.post, self.drives)
@@ -49,6 +54,12 @@ class Runtime:
         repair = partial(self._loop.call_soon_threadsafe, self.indexing.scan, ())
         self.planner = Planner(self.post, self.drives, flush=self.flush_from_thread, repair=repair, chance=chance)
         self._task = asyncio.create_task(self._run())
+
+    @property
+    def sleep_s(self) -> int | None:
+        """How long the sleep timer has left."""
+        left_s = (self.state.sleep_at or 0) - time.time()
+        return math.ceil(left_s) if left_s > 0 else None
 
     def post(self, news: News) -> None:
         """From any thread."""

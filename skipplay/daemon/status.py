@@ -41,18 +41,24 @@ def status(runtime: Runtime) -> Status:
         "pid": os.getpid(),
         "position_s": round(now.position_s, 2) if now else 0,
         "measure": _measure(state),
+        "measure_set": settings.measure,
         "heuristic": settings.heuristic,
-        "track": _pick(now.pick) if now else None,
+        "track": pick_json(now.pick) if now else None,
         "play": now.number if now else None,
         "verdict": (Verdict.LOVED if now.record.loved else now.record.standing.verdict) if now else None,
         "loved": bool(now and now.record.loved),
-        "upcoming": list(map(_pick, upcoming)),
-        "if_skipped": _pick(if_skipped) if if_skipped else None,
+        "upcoming": list(map(pick_json, upcoming)),
+        "if_skipped": pick_json(if_skipped) if if_skipped else None,
         "accepted": station.accepted if station else 0,
         "skipped": station.skipped if station else 0,
         "station": {"id": station.id, "name": station.name, "label": station.label} if station else None,
         "words": list(state.wish.words),
         "only": state.wish.only or None,
+        "queued": len(state.queue),
+        "queue_edits": state.queue_edits,
+        "repeat": state.repeat,
+        "stop_after": state.stop_after,
+        "sleep_s": runtime.sleep_s,
         "volume": round(state.volume),
         "artist_gap": settings.rules.artist_gap,
         "album_gap": settings.rules.album_gap,
@@ -78,8 +84,8 @@ def _measure(state: State) -> str:
     return G1C_PLUS.name if settings.measure == AUTO and stands_in else settings.recipe.name
 
 
-def _pick(pick: Pick) -> PickJson:
-    return {**pick.track.as_json(), "reason": pick.reason, "origin": pick.origin}
+def pick_json(pick: Pick) -> PickJson:
+    return {**pick.track.as_json(), **pick.track.details_json(), "reason": pick.reason, "origin": pick.origin}
 
 
 def _notice(runtime: Runtime) -> str | None:
@@ -125,7 +131,7 @@ def _astray(state: State) -> str | None:
         return None
     track = state.astray[-1].track
     why = End.UNPLAYABLE if track in state.unplayable else End.UNREACHABLE
-    return f"{track.name} was queued, but {why.value}; it plays once it can, unless you run skipplay unqueue"
+    return f"{track.name} was queued, but {why.value}; it plays once it can, unless you run skipplay queue clear"
 
 
 def _standing_in(state: State, left_s: float | None) -> str | None:

@@ -17,7 +17,7 @@ from skipplay.library.track import Place, Tags, Track, TrackId
 IN_LIBRARY = "away = 0 AND excluded = 0 AND loose = 0"
 PLAYABLE = f"{IN_LIBRARY} AND state NOT IN ({FAILED}, {ARRIVING})"
 _TRACKS = """
-    SELECT path, relative, name, start_s, end_s, track, tags, seconds, stamp,
+    SELECT folders.path, relative, name, start_s, end_s, track, tags, seconds, stamp,
         (SELECT data FROM features WHERE kind = 'profile' AND features.track = files.track)
     FROM files JOIN folders ON folders.id = folder LEFT JOIN tracks ON tracks.id = track
 """
@@ -121,6 +121,9 @@ class Index:
         (excluded,) = self.db.execute("SELECT count(*) FROM files WHERE away = 0 AND excluded = 1").fetchone()
         return Counts(analysed + failed + pending + excluded, analysed, failed, excluded, pending)
 
+    def has_pending(self) -> bool:
+        return bool(self.db.execute(f"SELECT 1 FROM files WHERE {IN_LIBRARY} AND state = {PENDING}").fetchone())
+
     def arriving(self) -> int:
         return self._count(ARRIVING)
 
@@ -147,6 +150,11 @@ class Index:
     def by_file(self, file: int) -> Track | None:
         return next(self._tracks("WHERE files.id = ?", [file]), None)
 
+    def by_files(self, files: Sequence[int]) -> list[Track]:
+        """In the order given."""
+        clauses = "JOIN json_each(?) ON files.id = value ORDER BY json_each.key"
+        return list(self._tracks(clauses, [json.dumps(files)]))
+
     def by_id(self, track_id: TrackId) -> Track | None:
         """At its best place, if a file that is there holds it. The id may be the one that release 0.1.0 gives it."""
         clauses = """WHERE track IN (SELECT id FROM tracks WHERE id = ?1 OR former_id = ?1) AND +away = 0
@@ -162,14 +170,18 @@ class Index:
             [encoded, encoded + b"/", encoded + b"0", *os.path.split(encoded)],  # "0" follows "/"
         ).fetchall()
 
-    def playable(self, files: Sequence[int]) -> list[tuple[int, TrackId | None, Tags]]:
-        """Those of these files that can play, in the order given, each with its track and its tags."""
+    def playable(self, files: Sequence[int]) -> list[int]:
+        """Those of these files that can play, in the order given."""
         rows = self.db.execute(
-            f"""SELECT files.id, track, tags FROM json_each(?) CROSS JOIN files ON files.id = value
+            f"""SELECT files.id FROM json_each(?) CROSS JOIN files ON files.id = value
                 WHERE {PLAYABLE} ORDER BY json_each.key""",
             [json.dumps(files)],
         )
-        return [(file, track, tags_from_json(tags)) for file, track, tags in rows]
+        return [file for (file,) in rows]
+
+    def all_playable(self) -> str:
+        """Their numbers, with commas between."""
+        return self.db.execute(f"SELECT group_concat(id) FROM files WHERE {PLAYABLE}").fetchone()[0] or ""
 
     def tracks_of(self, files: Sequence[int]) -> list[TrackId]:
         """Of those of these files that can play and have been read."""
@@ -253,4 +265,5 @@ class Index:
                 duration_s=seconds,
                 stamp=" ".join(stamp.split()[:2]),  # a CUE track's also holds its tags
                 profile=profile or b"",
+                tags=tags,
             )

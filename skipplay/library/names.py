@@ -24,7 +24,7 @@ _NOBODY = re.compile(
 _RELEASE = r"remaster\w*|(album|single|lp|original) version|mono|stereo|bonus( track)?|deluxe|explicit"
 _RELEASE_NOTE = re.compile(rf" ?[(\[][^()\[\]]*\b({_RELEASE})\b[^()\[\]]*[)\]]| - [^-]*\b({_RELEASE})\b[^-]*$")
 _NUMBER = re.compile(r"^(\d{1,2}-)?(\d{1,3} ?[-.)_] ?|0\d |\d\d (?!.* - ))(?=.*\w)")
-_DISC = re.compile(r"(cd|dis[ck]) ?\d+", re.IGNORECASE)
+_DISC = re.compile(r"(?:cd|dis[ck]) ?(\d+)", re.IGNORECASE)
 _CHRISTMAS = re.compile(r"christmas|\bx-?mas\b|weihnacht|\bnavidad|\bde noel\b|jingle bell|santa claus|silent night")
 _CHRISTMAS_GENRES = {"holiday", "holidays", "noel"}
 _YEAR = re.compile(r"(?<!\d)(1\d{3}|20\d\d)", re.ASCII)
@@ -86,6 +86,13 @@ def song_key(artists: Sequence[str], title: str) -> int:
     if not plain:
         return 0
     return key(f"{list(map(key, artists[:1]))} {re.sub(r'[^0-9a-z]+', '', plain) if plain.isascii() else plain}")
+
+
+def album_folder(path: str) -> tuple[str, int]:
+    """The folder of a file's album; and its disc, if it lies in a folder such as CD2, or else 0."""
+    folder = os.path.dirname(path)
+    disc = _DISC.fullmatch(os.path.basename(folder))
+    return (os.path.dirname(folder), int(disc[1][:4])) if disc else (folder, 0)
 
 
 def packed_keys(tags: Tags, relative: str) -> bytes:

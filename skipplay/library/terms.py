@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
 
 from skipplay.library.index import Index
+from skipplay.library.names import album_folder
 from skipplay.library.track import Tags
 from skipplay.text import bare, folded
 
@@ -32,6 +33,8 @@ def terms_of(relative: str, added: int, tags: Tags | None) -> set[Term]:
     numbers = {"track": tags.number, "disc": tags.disc, "bpm": tags.bpm}
     terms |= {(field, name_key(name)) for field, values in names.items() for name in values if name}
     terms |= {(field, number) for field, number in numbers.items() if number}
+    if tags.album:  # it tells apart two albums of one name
+        terms.add(("release", f"{name_key(tags.album)}\n{name_key(tags.album_artist) or album_folder(relative)[0]!a}"))
     terms |= {("mood", bare(mood, " ")) for mood in tags.moods}
     terms |= {("genre", genre) for genre in {bare(genre, " ") for genre in tags.genres} - _NO_GENRES or [NONE]}
     return terms | {("year", tags.year or NONE)}
@@ -60,6 +63,20 @@ def values_of(index: Index, field: str) -> Iterator[str]:
     query = "SELECT min(value) FROM terms WHERE field = ? AND value > ?"
     while value := index.db.execute(query, [field, value]).fetchone()[0]:
         yield value
+
+
+def grouped(index: Index, field: str) -> list[tuple[str | int, str]]:
+    """Each value in order, with its files."""
+    query = "SELECT value, group_concat(file) FROM terms WHERE field = ? AND value != ? GROUP BY value"
+    return index.db.execute(query, [field, NONE]).fetchall()
+
+
+def in_order(index: Index, field: str) -> tuple[str, str]:
+    """Of a field that holds numbers: the values, and their files."""
+    values, files = index.db.execute(
+        "SELECT group_concat(value), group_concat(file) FROM terms WHERE field = ?", [field]
+    ).fetchone()
+    return values or "", files or ""
 
 
 def _files(index: Index, field: str, test: str, arguments: Sequence[object]) -> str:

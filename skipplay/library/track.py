@@ -2,7 +2,7 @@
 
 from typing import NamedTuple, NewType
 
-from skipplay.protocol.replies import TrackJson
+from skipplay.protocol.replies import DetailsJson, TrackJson
 from skipplay.text import credit
 
 TrackId = NewType("TrackId", int)  # from the audio, so the same wherever the file lies
@@ -45,6 +45,7 @@ class Track(NamedTuple):
     # These two let a store recognise it when its id or its place is no help.
     stamp: str = ""  # the file's size and time
     profile: bytes = b""  # the feature of that name
+    tags: Tags = Tags()  # all of them; a store keeps only the three above
 
     @property
     def name(self) -> str:
@@ -66,6 +67,16 @@ class Track(NamedTuple):
         if self.place.start_s or self.place.end_s:
             fields["start_s"], fields["end_s"] = self.place.start_s, self.place.end_s
         return fields
+
+    def details_json(self) -> DetailsJson:
+        tags = self.tags
+        return {
+            "album_artist": tags.album_artist,
+            "genres": list(tags.genres),
+            "year": tags.year or None,
+            "disc": tags.disc or None,
+            "number": tags.number or None,
+        }
 
 
 def id_text(track_id: int) -> str:

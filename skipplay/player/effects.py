@@ -75,13 +75,18 @@ class LogTrack(NamedTuple):
     track: Track
 
 
-class LogVolume(NamedTuple):
-    level: float
+class LogQueue(NamedTuple):
+    before: tuple[Pick, ...]
+    after: tuple[Pick, ...]
 
 
-Change = (TuneIn | LogWish | LogSeed | LogTypical | LogPlay | LogProgress | LogEnd) | (
-    LogLove | LogBan | LogTrack | LogVolume
-)
+class Remember(NamedTuple):
+    key: str
+    value: float | str
+
+
+_OfAPlay = LogSeed | LogTypical | LogPlay | LogProgress | LogEnd | LogLove | LogBan | LogTrack
+Change = TuneIn | LogWish | _OfAPlay | LogQueue | Remember
 
 
 class Load(NamedTuple):

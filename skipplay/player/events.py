@@ -5,7 +5,7 @@ from typing import NamedTuple
 from skipplay.config.settings import Settings
 from skipplay.library.track import Track
 from skipplay.playback.backend import Report, Ticket
-from skipplay.player.state import Library, Opening, Record
+from skipplay.player.state import Library, Opening, Record, Repeat
 from skipplay.radio.plays import Verdict
 from skipplay.stations.directory import Station
 from skipplay.stations.log import Logged
@@ -41,9 +41,9 @@ class Next(NamedTuple):
 
 
 class Open(NamedTuple):
-    seed: Track
+    first: Pick  # a seed, by its origin; or else it is judged like any other track
     opening: Opening
-    is_typical: bool = False  # it was drawn for the listener, who may skip it like any other
+    followers: tuple[Pick, ...] = ()
 
 
 class Resume(NamedTuple):
@@ -55,7 +55,6 @@ class PlayNow(NamedTuple):
     pick: Pick
     repeats: PlayNumber | None = None
     stay_paused: bool = False
-    followers: tuple[Pick, ...] = ()
 
 
 class AddSeeds(NamedTuple):
@@ -66,10 +65,36 @@ class AddSeeds(NamedTuple):
 
 class Enqueue(NamedTuple):
     picks: tuple[Pick, ...]
+    first: bool = False
+
+
+class Unqueue(NamedTuple):
+    places: tuple[range, ...]  # from 0
+
+
+class MoveQueued(NamedTuple):
+    places: range
+    to: int  # where the first of them lands
+
+
+class ShuffleQueue(NamedTuple):
+    chance: int
 
 
 class EmptyQueue(NamedTuple):
     pass
+
+
+class SetRepeat(NamedTuple):
+    mode: Repeat
+
+
+class StopAfter(NamedTuple):
+    wanted: bool
+
+
+class Sleep(NamedTuple):
+    after_s: float | None
 
 
 class Pause(NamedTuple):
@@ -86,6 +111,7 @@ class SetVolume(NamedTuple):
 
 class Configure(NamedTuple):
     settings: Settings
+    to_remember: tuple[str, str] | None = None  # a preference's key and value
 
 
 class Quit(NamedTuple):
@@ -112,6 +138,8 @@ class Restored(NamedTuple):
     next_station: StationId
     next_play: PlayNumber
     volume: float
+    repeat: Repeat
+    queue: tuple[Pick, ...]
 
 
 class Stored(NamedTuple):
@@ -133,8 +161,9 @@ class Refused(NamedTuple):
     loaded: Ticket | None  # what the back end had been given already
 
 
-Command = (
-    Judge | Love | BanTrack | BanArtist | Next | Open | Resume | PlayNow | AddSeeds | Enqueue | EmptyQueue | Pause
-) | (Seek | SetVolume | Configure | Quit | Edited | Undone | Restored)
+Press = Judge | Love | BanTrack | BanArtist
+QueueEdit = Enqueue | Unqueue | MoveQueued | ShuffleQueue | EmptyQueue
+Transport = Next | PlayNow | Pause | Seek | SetVolume | SetRepeat | StopAfter | Sleep
+Command = Press | QueueEdit | Transport | Open | Resume | AddSeeds | Configure | Quit | Edited | Undone | Restored
 News = Report | Plan | Library | Stored | StoreTrouble | Refused
 Event = Command | News

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from skipplay.library.track import Track
 from skipplay.playback.backend import Cue, Ticket
-from skipplay.player import verdicts
-from skipplay.player.effects import Hold, Load, LogEnd, LogProgress, Scan, Step, Stop, TuneIn
-from skipplay.player.state import Choosing, Halt, Halted, Idle, Loading, Now, State, Trial
+from skipplay.player import queueing, verdicts
+from skipplay.player.effects import FollowWith, Hold, Load, LogEnd, LogProgress, Scan, Step, Stop, TuneIn
+from skipplay.player.state import Choosing, Halt, Halted, Idle, Loading, Now, Paused, Playing, Repeat, State, Trial
 from skipplay.radio.plays import LONGEST_IDLE, Verdict
 from skipplay.stations.pick import Origin, Pick
 from skipplay.stations.plan import ENDINGS_KEPT, Current, Ending, Plan, Situation
@@ -24,7 +24,7 @@ def situation(state: State) -> Situation | None:
         wish=state.wish,
         current=_current(state.now) if state.now else None,
         endings=state.endings,
-        queue=state.queue,
+        queue=queueing.coming(state),
         astray=state.astray,
         unplayable=state.unplayable,
         banned=state.banned,
@@ -94,7 +94,7 @@ def end(state: State, intent: Verdict | None, *, idle: int = 0, banned: bool = F
     if now is None or not now.logged:
         return Step(state)
     verdict = Verdict.SKIPPED if banned else verdicts.outcome(now, intent)
-    ending = Ending(now.number, now.track, verdict, now.at, now.record.standing.seed, idle)
+    ending = Ending(now.number, now.track, verdict, now.at, now.record.standing.seed, idle, _steers(now))
     state = replace(state, endings=(*state.endings, ending)[-ENDINGS_KEPT:])
     return save(state).also(LogEnd(now.number, intent, idle, _fit(state, now) if idle <= LONGEST_IDLE else None))
 
@@ -102,6 +102,7 @@ def end(state: State, intent: Verdict | None, *, idle: int = 0, banned: bool = F
 def move_on(state: State, intent: Verdict | None, *, paused: bool, idle: int = 0) -> Step:
     """End the current play with this verdict, and play what the plan has for that."""
     plan, left = valid_plan(state), state.now.track if state.now else None
+    state = replace(state, queue=state.queue + queueing.repeated(state))
     pick = next(iter(state.queue), None)
     if plan and intent and not pick:
         pick = plan.if_skipped if intent is Verdict.SKIPPED else next(iter(plan.upcoming), None)
@@ -135,6 +136,25 @@ def follow_plan(state: State) -> Step:
     return halt(state, Halt.NOTHING_TO_PLAY, paused=phase.paused).also(Scan(None))  # the index may be behind
 
 
+def offer_follower(state: State) -> Step:
+    """Tell the back end what to go on to without a gap."""
+    phase, plan = state.phase, valid_plan(state)
+    if not isinstance(phase, Playing | Paused):
+        return Step(state)
+    if state.stop_after or state.repeat is Repeat.TRACK:
+        return Step(state, (FollowWith(None if state.stop_after else phase.now.track.place),))
+    if plan is None:
+        return Step(state)
+    return Step(state, (FollowWith(plan.upcoming[0].track.place if plan.upcoming else None),))
+
+
+def pause(state: State) -> Step:
+    phase = state.phase
+    assert not isinstance(phase, Idle)
+    phase = Paused(phase.now) if isinstance(phase, Playing | Paused) else replace(phase, paused=True)
+    return save(replace(state, phase=phase)).also(Hold(True))
+
+
 def halt(state: State, reason: Halt, now: Now | None = None, *, paused: bool = False) -> Step:
     return Step(replace(state, phase=Halted(reason, now, paused), ticket=Ticket(state.ticket + 1)), (Stop(),))
 
@@ -157,11 +177,12 @@ def leave_station(state: State) -> State:
         as_stored=None,
         wish=Wish(),
         endings=(),
-        queue=(),
-        astray=(),
-        unqueued=(),
         edits=state.edits + 1,
     )
+
+
+def _steers(now: Now) -> bool:
+    return now.record.standing.seed or not now.pick.is_queued
 
 
 def _fit(state: State, now: Now) -> float | None:
@@ -178,4 +199,5 @@ def _current(now: Now) -> Current:
         if_neither=verdicts.outcome(now, None),
         seed=now.record.standing.seed,
         idle=now.idle,
+        steers=_steers(now),
     )

@@ -8,11 +8,10 @@ from typing import assert_never
 
 from skipplay.library.track import Track
 from skipplay.playback.backend import End, Ended, Moved, Stalled, Started, Ticket
-from skipplay.player import events, moves, verdicts
+from skipplay.player import events, moves, queueing, verdicts
 from skipplay.player.effects import (
     Analyse,
     Effect,
-    FollowWith,
     LogPlay,
     LogProgress,
     LogSeed,
@@ -25,7 +24,6 @@ from skipplay.player.effects import (
 )
 from skipplay.player.events import News
 from skipplay.player.state import (
-    LONGEST_QUEUE,
     Choosing,
     FailedTrial,
     Halt,
@@ -36,6 +34,7 @@ from skipplay.player.state import (
     Paused,
     Playing,
     Record,
+    Repeat,
     State,
     Trial,
 )
@@ -99,21 +98,22 @@ def _started(state: State, duration_s: float | None) -> Step:
         now = replace(now, pick=now.pick._replace(track=now.track._replace(duration_s=duration_s)))
     entered = _make_room(state, phase.trial, now) if phase.trial else Step(state)
     entered = entered.then(lambda state: _enter(state, now, phase))
-    return entered.then(_offer_follower)
+    return entered.then(moves.offer_follower)
 
 
 def _make_room(state: State, trial: Trial, now: Now) -> Step:
     """The trial has succeeded. The track that it interrupts gets no verdict."""
     left, opening = state.now, trial.opening
+    state = replace(state, queue=queueing.led_by(state.queue, trial.followers))
     if opening and opening.station is not None and opening.station == state.station:
         return moves.end(state, None).then(lambda state: moves.tune_in(state, opening.station))
     if opening:
         return moves.tune_in(state, opening.station, opening.name)
-    made = moves.tune_in(state, None) if state.station is None else moves.end(state, None)
-    queue = made.state.queue
+    if state.station is None:
+        return moves.tune_in(state, None)
     if left and now.repeats is not None:
-        queue = (left.pick._replace(reason="where you were"), *queue)[:LONGEST_QUEUE]
-    return made._replace(state=replace(made.state, queue=trial.followers[: LONGEST_QUEUE - len(queue)] + queue))
+        state = replace(state, queue=(left.pick._replace(reason="where you were"), *state.queue))
+    return moves.end(state, None)
 
 
 def _enter(state: State, now: Now, loading: Loading) -> Step:
@@ -142,6 +142,8 @@ def _moved(state: State, position_s: float) -> Step:
     stride_s = position_s - before.position_s
     heard_s = before.heard_s + (stride_s if 0 < stride_s < _LONGEST_STRIDE_S else 0)
     state = moves.with_now(state, replace(before, position_s=position_s, heard_s=heard_s))
+    if state.sleep_at is not None and state.clock >= state.sleep_at:
+        return moves.pause(replace(state, sleep_at=None))
     return moves.save(state) if position_s // _SAVE_EVERY_S != before.position_s // _SAVE_EVERY_S else Step(state)
 
 
@@ -156,8 +158,12 @@ def _ended(state: State, how: End) -> Step:
         return _trial_failed(replace(state, failed_trial=FailedTrial(phase.now.number, how)), phase.trial)
     if isinstance(phase, Loading) or not verdicts.played_through(phase.now, how):
         return _failed(state, phase.now, how)
-    state = replace(state, idle=state.idle + 1, failures=0)
-    return moves.move_on(state, verdicts.meant_by_ending(phase.now), paused=phase.paused, idle=state.idle)
+    paused, intent = phase.paused or state.stop_after, verdicts.meant_by_ending(phase.now)
+    state = replace(state, idle=state.idle + 1, failures=0, stop_after=False)
+    if state.repeat is Repeat.TRACK:
+        ended = moves.end(state, intent, idle=state.idle)
+        return ended.then(lambda state: moves.begin(state, phase.now.pick, paused=paused))
+    return moves.move_on(state, intent, paused=paused, idle=state.idle)
 
 
 def _trial_failed(state: State, trial: Trial) -> Step:
@@ -169,13 +175,13 @@ def _trial_failed(state: State, trial: Trial) -> Step:
 
 def _failed(state: State, now: Now, how: End) -> Step:
     """It gets no verdict, and the next is tried."""
-    paused, queued = state.phase.paused, now.pick.origin in (Origin.QUEUE, Origin.ALBUM) and not now.logged
+    paused, queued = state.phase.paused, now.pick.is_queued and not now.logged
     if how is End.UNREACHABLE:
         state = replace(state, looks=state.looks + 1)
     elif not now.position_s:
         state = replace(state, unplayable=state.unplayable | {now.track})
     if queued:
-        state = replace(state, astray=(*state.astray, now.pick)[-LONGEST_QUEUE:])
+        state = replace(state, astray=(*state.astray, now.pick))
     else:
         state = replace(state, failures=0 if now.heard_s > _SAVE_EVERY_S else state.failures + 1)
     ended = moves.end(state, None).also(Scan(os.path.dirname(now.track.place.path)))
@@ -190,22 +196,18 @@ def _planned(state: State, plan: Plan) -> Step:
     state = replace(state, plan=plan)
     if plan.renewed or plan.replaced or plan.found:
         return _take_views(state, plan).then(moves.follow_plan)
-    return moves.follow_plan(state).then(_offer_follower)
-
-
-def _offer_follower(state: State) -> Step:
-    plan = moves.valid_plan(state)
-    if plan is None or not isinstance(state.phase, Playing | Paused):
-        return Step(state)
-    return Step(state, (FollowWith(plan.upcoming[0].track.place if plan.upcoming else None),))
+    return moves.follow_plan(state).then(moves.offer_follower)
 
 
 def _take_views(state: State, plan: Plan) -> Step:
     renewed, replaced = dict(plan.renewed), dict(plan.replaced)
     views = replaced | renewed
-    back = [pick for pick in state.astray if pick in plan.found or pick.track in views]
-    astray = tuple(pick for pick in state.astray if pick not in back)
-    state = replace(state, queue=_as_seen([*back, *state.queue], views), astray=astray)
+    found = {pick.track for pick in plan.found} | views.keys()
+    back = [pick for pick in state.astray if pick.track in found]
+    astray = tuple(pick for pick in state.astray if pick.track not in found)
+    head, rest = state.queue[: queueing.HEAD], state.queue[queueing.HEAD :]
+    if back or any(pick.track in views for pick in head):
+        state = replace(state, queue=_as_seen([*back, *head], views) + rest, astray=astray)
     now, phase = state.now, state.phase
     if now and now.track in renewed:
         (pick,) = _as_seen([now.pick], renewed)
@@ -215,7 +217,7 @@ def _take_views(state: State, plan: Plan) -> Step:
     if now and now.track in replaced and isinstance(phase, Playing | Paused):
         (pick,) = _as_seen([now.pick], replaced)
         return moves.end(state, None).then(lambda state: moves.begin(state, pick, paused=phase.paused))
-    return _offer_follower(state)
+    return moves.offer_follower(state)
 
 
 def _as_seen(picks: Sequence[Pick], views: Mapping[Track, Track]) -> tuple[Pick, ...]:

@@ -7,11 +7,11 @@ from skipplay.errors import TOO_LATE, SkipplayError
 from skipplay.library import names
 from skipplay.library.track import Track
 from skipplay.playback.backend import Ticket
-from skipplay.player import events, moves, news, verdicts
-from skipplay.player.effects import Hold, Jump, LogBan, LogLove, LogVolume, LogWish, Output, Step, Stop, Volume
+from skipplay.player import events, moves, news, queueing, verdicts
+from skipplay.player.effects import Hold, Jump, LogBan, LogLove, LogWish, Output, Remember, Step, Stop, Volume
 from skipplay.player.events import Command, Event, News
-from skipplay.player.state import LONGEST_QUEUE, Halted, Idle, Loading, Now, Paused, Playing, State, Trial
-from skipplay.stations.pick import Origin, Pick
+from skipplay.player.state import Halted, Idle, Loading, Now, Paused, Playing, State, Trial
+from skipplay.stations.pick import Pick
 from skipplay.stations.store import PlayNumber
 
 NOTHING_IS_PLAYING = "nothing is playing; run skipplay play, or skipplay start --seed FILE"
@@ -19,8 +19,9 @@ NOTHING_IS_PLAYING = "nothing is playing; run skipplay play, or skipplay start -
 
 def step(state: State, event: Event, clock: float) -> Step:
     if isinstance(event, News):
-        return news.take(replace(state, clock=clock), event)
-    return _obey(replace(state, clock=clock, idle=0, failures=0), event)
+        return queueing.logged(state, news.take(replace(state, clock=clock), event))
+    sleep_at = state.sleep_at if state.sleep_at and state.sleep_at > clock else None  # it may have run out in a pause
+    return queueing.logged(state, _obey(replace(state, clock=clock, idle=0, failures=0, sleep_at=sleep_at), event))
 
 
 def pressed(state: State, on: PlayNumber | None) -> Now:
@@ -54,43 +55,44 @@ def _obey(state: State, command: Command) -> Step:
         case events.Next():
             current(state)
             return moves.move_on(state, None, paused=False)
-        case events.Open(seed, opening, is_typical):
-            pick = (
-                Pick(seed, "typical of the station", Origin.RADIO)
-                if is_typical
-                else Pick(seed, "the seed", Origin.SEED)
-            )
-            return moves.begin(state, pick, paused=False, trial=Trial(state.in_force, opening))
+        case events.Open(first, opening, followers):
+            queueing.check_room(len(queueing.led_by(state.queue, followers)) if followers else 0)
+            return moves.begin(state, first, paused=False, trial=Trial(state.in_force, opening, followers))
         case events.Resume():
             return _resume(state, command)
-        case events.PlayNow(pick, repeats, stay_paused, followers):
-            paused, trial = stay_paused and state.phase.paused, Trial(state.in_force, followers=followers)
-            return moves.begin(state, pick, paused=paused, trial=trial, repeats=repeats)
+        case events.PlayNow(pick, repeats, stay_paused):
+            paused = stay_paused and state.phase.paused
+            return moves.begin(state, pick, paused=paused, trial=Trial(state.in_force), repeats=repeats)
         case events.AddSeeds(seeds, typical, wish):
             if state.station is None:
                 raise SkipplayError(NOTHING_IS_PLAYING)
             return news.add_seeds(state, seeds, typical, wish or state.wish)
-        case events.Enqueue(picks):
-            return _enqueue(state, picks)
-        case events.EmptyQueue():
-            return Step(replace(state, queue=(), astray=()))
+        case events.Enqueue() | events.Unqueue() | events.MoveQueued() | events.ShuffleQueue() | events.EmptyQueue():
+            return Step(queueing.edited(state, command))
+        case events.SetRepeat(mode):
+            return moves.offer_follower(replace(state, repeat=mode)).also(Remember("repeat", mode))
+        case events.StopAfter(wanted):
+            return moves.offer_follower(replace(state, stop_after=wanted))
+        case events.Sleep(after_s):
+            return Step(replace(state, sleep_at=None if after_s is None else state.clock + after_s))
         case events.Pause(paused):
             return _pause(state) if paused else _play(state)
         case events.Seek(position_s):
             return _seek(state, max(0, position_s))
         case events.SetVolume(level):
             level = min(100, max(0, level))
-            return Step(replace(state, volume=level), (Volume(level), LogVolume(level)))
-        case events.Configure():
-            return _configure(state, command)
+            return Step(replace(state, volume=level), (Volume(level), Remember("volume", level)))
+        case events.Configure(_, to_remember):
+            return _configure(state, command).also(*([Remember(*to_remember)] if to_remember else []))
         case events.Quit():
             return moves.save(state).then(_stop)
         case events.Edited():
             return _edited(state, command)
         case events.Undone():
             return _undone(replace(state, undos=state.undos + 1), command)
-        case events.Restored(next_station, next_play, volume):
+        case events.Restored(next_station, next_play, volume, repeat, queue):
             state = replace(state, next_station=next_station, next_play=max(next_play, state.next_play), volume=volume)
+            state = replace(state, repeat=repeat, queue=queue, astray=())
             return _stop(_with_bans_as_stored(state)).also(Volume(volume))
         case _:
             assert_never(command)
@@ -114,7 +116,7 @@ def _ban_artist(state: State, on: PlayNumber | None, artist: str) -> Step:
 
 def _with_ban(state: State, banned: Track | str) -> State:
     unqueued = tuple(pick for pick in state.queue if _covers(banned, pick.track))
-    queue = tuple(pick for pick in state.queue if pick not in unqueued)
+    queue = tuple(pick for pick in state.queue if not _covers(banned, pick.track)) if unqueued else state.queue
     return replace(state, banned=(*state.banned, banned), queue=queue, unqueued=unqueued, looks=state.looks + 1)
 
 
@@ -138,20 +140,10 @@ def _resume(state: State, command: events.Resume) -> Step:
     return tuned.then(lambda state: moves.load(state, now, paused=False))
 
 
-def _enqueue(state: State, picks: tuple[Pick, ...]) -> Step:
-    if state.station is None:
-        raise SkipplayError(NOTHING_IS_PLAYING)
-    if len(state.queue) + len(picks) > LONGEST_QUEUE:
-        raise SkipplayError(f"the queue holds at most {LONGEST_QUEUE} tracks; unqueue empties it")
-    return Step(replace(state, queue=state.queue + picks))
-
-
 def _pause(state: State) -> Step:
-    phase = state.phase
-    if isinstance(phase, Idle):
+    if isinstance(state.phase, Idle):
         raise SkipplayError(NOTHING_IS_PLAYING)
-    phase = Paused(phase.now) if isinstance(phase, Playing | Paused) else replace(phase, paused=True)
-    return moves.save(replace(state, phase=phase)).also(Hold(True))
+    return moves.pause(state)
 
 
 def _play(state: State) -> Step:
@@ -217,7 +209,7 @@ def _undone(state: State, command: events.Undone) -> Step:
         return Step(state)
     if play is None:
         return _edited(state, events.Edited(log=True))
-    if now and now.pick.origin in (Origin.QUEUE, Origin.ALBUM) and (command.dropped or not now.logged):
+    if now and now.pick.is_queued and (command.dropped or not now.logged):
         state = replace(state, queue=(now.pick, *state.queue))
     left = Step(state) if command.dropped else moves.end(state, None)
     if command.reopen and state.endings and state.endings[-1].number == play.number:

@@ -1,7 +1,7 @@
 """Everything that the player knows, as one frozen value. docs/architecture.md has the phases."""
 
 from dataclasses import dataclass, field
-from enum import Enum, auto
+from enum import Enum, StrEnum, auto
 from typing import NamedTuple
 
 from skipplay.config.settings import Settings
@@ -14,7 +14,6 @@ from skipplay.stations.plan import Ending, Plan
 from skipplay.stations.store import PlayNumber, StationId
 from skipplay.stations.wish import Wish
 
-LONGEST_QUEUE = 100
 _NO_TICKET = Ticket(0)
 
 
@@ -63,6 +62,12 @@ class Trial(NamedTuple):
     instead_of: "Phase"
     opening: Opening | None = None
     followers: tuple[Pick, ...] = ()  # they go to the head of the queue
+
+
+class Repeat(StrEnum):
+    OFF = "off"
+    QUEUE = "queue"  # a queued track goes to the end of the queue as it ends
+    TRACK = "track"
 
 
 class Halt(Enum):
@@ -143,11 +148,15 @@ class State:
     as_stored: Station | None = None  # its name and its counts
     wish: Wish = field(default_factory=Wish)
     endings: tuple[Ending, ...] = ()
-    queue: tuple[Pick, ...] = ()
+    queue: tuple[Pick, ...] = ()  # it outlasts the station
     astray: tuple[Pick, ...] = ()
     banned: tuple[Track | str, ...] = ()
     unqueued: tuple[Pick, ...] = ()  # by the last ban
     plan: Plan | None = None  # the latest, which may be for an earlier situation
+
+    repeat: Repeat = Repeat.OFF
+    stop_after: bool = False  # the next track that ends by itself
+    sleep_at: float | None = None
 
     library: Library = field(default_factory=Library)
     unplayable: frozenset[Track] = frozenset()
@@ -160,6 +169,7 @@ class State:
     edits: int = 0  # as in a Situation
     looks: int = 0  # as in a Situation
     undos: int = 0
+    queue_edits: int = 0
     seeks: int = 0
 
     @property

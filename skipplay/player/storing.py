@@ -4,9 +4,9 @@ from typing import assert_never
 
 from skipplay.player import effects
 from skipplay.player.effects import Change
-from skipplay.player.events import Stored, Undone
-from skipplay.player.state import Now, Record, State
-from skipplay.stations import acts, directory, judging, log, merging, tracks
+from skipplay.player.events import Restored, Stored, Undone
+from skipplay.player.state import Now, Record, Repeat, State
+from skipplay.stations import acts, directory, judging, log, merging, preferences, queue, tracks
 from skipplay.stations.log import Logged
 from skipplay.stations.store import PlayNumber, Store
 
@@ -42,10 +42,18 @@ def apply(store: Store, change: Change) -> None:
                 judging.ban_track(store, sounding)
         case effects.LogTrack(play, track):
             merging.merge(store, _logged(store, play).ref, track)
-        case effects.LogVolume(level):
-            store.set_volume(level)
+        case effects.LogQueue(before, after):
+            queue.write(store, before, after)
+        case effects.Remember(key, value):
+            preferences.put(store, key, value)
         case _:
             assert_never(change)
+
+
+def kept(store: Store) -> Restored:
+    """What a player takes over from the store."""
+    volume, repeat = preferences.get(store, "volume"), Repeat(preferences.get(store, "repeat") or Repeat.OFF)
+    return Restored(*store.next_numbers(), 100 if volume is None else volume, repeat, queue.read(store))
 
 
 def read_back(store: Store, state: State) -> Stored:

@@ -29,6 +29,8 @@ class Command(NamedTuple):
 
 NO_LIBRARY_YET = "there is no library yet; run skipplay start --library DIR, or try skipplay demo"
 START_SETTINGS = ("measure", "heuristic", "artist-gap", "variety", "audio-output")
+LISTS = ("artists", "albums", "genres", "added", "tracks", "loved", "history")
+_PAGE = ("from", "count")
 
 COMMANDS = {
     "start": Command(
@@ -40,7 +42,7 @@ COMMANDS = {
     "skip": Command(Kind.PRESS, "", "move on, and steer away from this track"),
     "accept": Command(Kind.PRESS, "", "move on, and steer towards this track"),
     "next": Command(Kind.CHANGE, "", "move on with no verdict"),
-    "previous": Command(Kind.CHANGE, "", "go back a track, with no verdict"),
+    "previous": Command(Kind.CHANGE, "", "go back a track, or after 3 s to the start of this one"),
     "love": Command(Kind.PRESS, "", "love this track, and steer strongly towards it"),
     "unlove": Command(Kind.PRESS, "[TRACK]...", "no longer love this track, or the one named"),
     "loved": Command(Kind.QUERY, "", "list the tracks that you love", offline=True),
@@ -59,12 +61,24 @@ COMMANDS = {
     "toggle": Command(Kind.URGENT, "", "pause or play"),
     "play": Command(Kind.CHANGE, "[WORDS]...", "play on, or play something now"),
     "pause": Command(Kind.URGENT, "", "pause"),
-    "queue": Command(Kind.CHANGE, "WORDS...", "play something next"),
-    "unqueue": Command(Kind.CHANGE, "", "empty the queue"),
+    "queue": Command(Kind.CHANGE, "WORDS...", "add something to the end of the queue"),
+    "queue next": Command(Kind.CHANGE, "WORDS...", "add something to the head of the queue"),
+    "queue list": Command(Kind.QUERY, "", "list the queue", _PAGE),
+    "queue move": Command(Kind.CHANGE, "FROM TO", "move a track of the queue, or a range such as 3-5"),
+    "queue remove": Command(Kind.CHANGE, "PLACES...", "remove tracks from the queue, such as 2 5-9"),
+    "queue shuffle": Command(Kind.CHANGE, "", "shuffle the queue"),
+    "queue clear": Command(Kind.CHANGE, "", "empty the queue"),
+    "unqueue": Command(Kind.CHANGE, "", "the same as queue clear"),
+    "repeat": Command(Kind.CHANGE, "[MODE]", "repeat the queue, the track, or off; with no mode, the next of those"),
+    "stop-after": Command(Kind.CHANGE, "[on|off]", "pause once this track has ended, or no longer"),
+    "sleep": Command(Kind.CHANGE, "[TIME]...", "pause after a time such as 30m or 1h30m; off; or show what is left"),
     "seek": Command(Kind.CHANGE, "TIME", "go to 90, 1:30 or 50%, or move by +10 or -10 seconds"),
     "volume": Command(Kind.URGENT, "[LEVEL]", "show the volume, set it from 0 to 100, or move it by +5 or -5"),
-    "set": Command(Kind.CHANGE, "KEY VALUE...", "change a setting until the daemon stops"),
+    "set": Command(Kind.CHANGE, "KEY VALUE...", "change a setting, and remember it"),
     "search": Command(Kind.QUERY, "WORDS...", "list the tracks that match"),
+    "list": Command(
+        Kind.QUERY, "WHAT [WORDS]...", "list the artists, albums, genres, added, tracks, loved or history", _PAGE
+    ),
     "recent": Command(Kind.QUERY, "[COUNT]", "list this station's last tracks, with their play numbers", offline=True),
     "station list": Command(Kind.QUERY, "", "list the named stations and the recent unnamed ones", offline=True),
     "station save": Command(Kind.CHANGE, "NAME...", "name this station", offline=True),
@@ -80,7 +94,12 @@ COMMANDS = {
     "quit": Command(Kind.URGENT, "", "stop the music and the daemon", ("only-if",)),
 }
 
-_OTHER_PLAYERS = {"stop": ["pause", "quit"], "exit": ["quit"], "like": ["love", "accept"], "dislike": ["skip", "ban"]}
+_OTHER_PLAYERS = {
+    "stop": ["pause", "stop-after", "quit"],
+    "exit": ["quit"],
+    "like": ["love", "accept"],
+    "dislike": ["skip", "ban"],
+}
 
 
 class Request(NamedTuple):
@@ -94,6 +113,13 @@ class Request(NamedTuple):
     def option(self, name: str) -> str | None:
         """Its last value."""
         return self.options[name][-1] if name in self.options else None
+
+    def page(self, count: int) -> slice:
+        """From its options `from`, which counts from 1, and `count`."""
+        typed = [self.option("from") or "1", self.option("count") or str(count)]
+        if not all(each.isascii() and each.isdecimal() and len(each) < 10 and int(each) for each in typed):
+            raise SkipplayError("--from and --count take a whole number from 1 on")
+        return slice(int(typed[0]) - 1, int(typed[0]) - 1 + int(typed[1]))
 
     @property
     def kind(self) -> Kind:
@@ -122,6 +148,8 @@ def parse_line(line: str) -> Request:
 def parse(words: Sequence[str], others: Sequence[str] = ()) -> Request:
     """`others` are further commands to suggest for an unknown one."""
     names = (" ".join(words[:2]).lower(), " ".join(words[:1]).lower())
+    if names[0] == "queue":
+        names = ("queue list", "queue list")
     name = next((name for name in names if name in COMMANDS), None)
     if name is None:
         family = [known for known in COMMANDS if known.startswith(f"{names[1]} ")]

@@ -1,5 +1,6 @@
 """What the daemon answers. docs/commands.md describes each field."""
 
+from collections.abc import Sequence
 from typing import Literal, NotRequired, TypedDict
 
 
@@ -14,7 +15,29 @@ class TrackJson(TypedDict):
     end_s: NotRequired[float | None]
 
 
-class PickJson(TrackJson):
+class DetailsJson(TypedDict):
+    album_artist: str
+    genres: list[str]
+    year: int | None
+    disc: int | None
+    number: int | None
+
+
+class ListedTrackJson(TrackJson, DetailsJson):
+    pass
+
+
+class GroupJson(TypedDict):
+    """An artist, an album or a genre."""
+
+    name: str
+    tracks: int
+    query: str
+    artist: NotRequired[str]
+    year: NotRequired[int | None]
+
+
+class PickJson(ListedTrackJson):
     reason: str
     origin: str | None
 
@@ -25,6 +48,7 @@ class PlayJson(TrackJson):
     verdict: str | None
     loved: bool
     seed: bool
+    played: bool
     origin: str | None
     heard_s: float
 
@@ -38,6 +62,7 @@ class StationJson(TypedDict):
 class ListedStationJson(StationJson):
     accepted: int
     skipped: int
+    used_at: str
 
 
 class BanJson(TypedDict):
@@ -71,6 +96,7 @@ class Status(TypedDict):
     pid: int
     position_s: float
     measure: str
+    measure_set: str
     heuristic: str
     track: PickJson | None
     play: int | None
@@ -83,6 +109,11 @@ class Status(TypedDict):
     station: StationJson | None
     words: list[str]
     only: str | None
+    queued: int
+    queue_edits: int
+    repeat: str
+    stop_after: bool
+    sleep_s: int | None
     volume: int
     artist_gap: int
     album_gap: int
@@ -101,7 +132,11 @@ class Answer(TypedDict, total=False):
     message: str
     note: str | None
     reading: str | None
-    tracks: list[TrackJson]
+    tracks: Sequence[TrackJson]
+    groups: list[GroupJson]
+    queue: list[PickJson]
+    first: int
+    total: int
     more: bool
     whole: str | None
     taste: list[TasteJson]

@@ -36,14 +36,22 @@ class Past(Protocol):
 class Matcher:
     """It holds for one moment. `load` is called only for a condition on the sound or on the past."""
 
-    def __init__(self, index: Index, load: Callable[[], Snapshot], past: Past, now: float) -> None:
+    def __init__(
+        self, index: Index, load: Callable[[], Snapshot], past: Past, now: float, *, listens: bool = False
+    ) -> None:
         self.index, self._load, self.past, self.now = index, load, past, now
+        self._listens = listens  # the network is in use
         self._size = index.last_file() + 1
         self._known: dict[Condition, Floats] = {}
 
     @cached_property
     def snapshot(self) -> Snapshot:
         return self._load()
+
+    @property
+    def is_unfinished(self) -> bool:
+        """Some files have yet to be read, or the network has yet to hear any."""
+        return self.index.has_pending() or (self._listens and bool(len(self.snapshot)) and not self.snapshot.logits)
 
     @cached_property
     def genres(self) -> dict[str, str]:
@@ -79,7 +87,7 @@ class Matcher:
         members, files = np.flatnonzero(fits), list[int]()
         members, step = members[np.argsort(-fits[members], kind="stable")], count
         while len(members) and len(files) < count:
-            files += [file for file, _, _ in self.index.playable(members[:step].tolist())]
+            files += self.index.playable(members[:step].tolist())
             members, step = members[step:], _BATCH
         return files[:count]
 
@@ -99,7 +107,7 @@ class Matcher:
         field, value = condition.field, condition.value
         if field in NAMES:
             look_up = terms.equal_to if condition.exact else terms.holding
-            keys = list({terms.name_key(value), terms.name_key(value, " ")})
+            keys = list({terms.name_key(name, gap) for name in (value, *value.split("|")) if name for gap in ("", " ")})
             fields = ("artist", "albumartist") if field == "artist" else (field,)
             return self._listed(*(look_up(self.index, each, keys) for each in fields))
         if field in NUMBERS:

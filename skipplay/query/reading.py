@@ -8,15 +8,19 @@ from typing import NamedTuple
 
 from skipplay import places
 from skipplay.library.terms import name_key
+from skipplay.library.track import Track
 from skipplay.query import ranges, vocabulary
 from skipplay.query.matching import Matcher
+from skipplay.query.shelves import album_of
 from skipplay.query.syntax import NAMES, TEXT, Condition, Conditions, Kind, Reading, Term, parse
 from skipplay.text import bare
 
 _FILLERS = {"music", "songs", "song", "tracks", "tunes", "some", "something", "my", "the", "from", "with", "radio"}
+_FILLERS |= {"by", "but", "please"}
 _JOINERS = {"and", "or", "&"}
-_NEGATORS = {"no", "not", "non", "without"}
+_NEGATORS = {"no", "not", "non", "without", "except"}
 _LONGEST_PHRASE = 4  # words
+_LONGEST_ALBUM = 300
 _LOOKED_AT = 30  # matches, to see what part of them the words name
 
 
@@ -29,18 +33,50 @@ class Understood(NamedTuple):
 
 def understand(matcher: Matcher, query: str, cwd: str = "/") -> Understood:
     fixed, plain = _apart(matcher, parse(query), cwd)
-
-    def fitting(ways: Iterator[Conditions]) -> Iterator[Reading]:
-        whole = ((*way, *fixed) for way in ways)
-        return (_reading(conditions) for conditions in whole if conditions and matcher.best(conditions, 1))
-
     literal = (Condition(TEXT, " ".join(plain)), *fixed) if plain else fixed
-    found = list(islice(fitting(_by_name_or_meaning(matcher, plain)), 2))
-    if not found and plain:
-        found = list(islice(_by_text(matcher, plain, fixed), 1))
     known, rest = _known_words(matcher, plain)
     tried = literal if rest else (*known, *fixed)
+    if _comes_first(matcher, plain) and not matcher.best(tried, 1) and matcher.is_unfinished:
+        return Understood(None, None, tried, literal)  # a song of that name must not stand in meanwhile
+    found = _readings(matcher, plain, fixed)
+    if not found:
+        needed, unwanted = _as_in_a_sentence(matcher, plain)
+        found = _readings(matcher, needed, (*unwanted, *fixed)) if needed and needed != plain else []
+    if found and found[0].kind is Kind.ALBUM:
+        found = _namesakes(matcher, found[0]) or found
     return Understood(found[0] if found else None, found[1] if found[1:] else None, tried, literal)
+
+
+def _readings(matcher: Matcher, plain: list[str], fixed: Conditions) -> list[Reading]:
+    """At most the first two that fit a track."""
+    ways = ((*way, *fixed) for way in _by_name_or_meaning(matcher, plain))
+    found = list(islice((_reading(way) for way in ways if way and matcher.best(way, 1)), 2))
+    return found or (list(islice(_by_text(matcher, plain, fixed), 1)) if plain else [])
+
+
+def _as_in_a_sentence(matcher: Matcher, plain: list[str]) -> tuple[list[str], Conditions]:
+    """For "some rock but not queen please": the words that are needed, and what is not wanted."""
+    words = [word for word in plain if word.lower() not in _FILLERS]
+    cut = next((at for at, word in enumerate(words[:-1]) if at and word.lower() in _NEGATORS), None)
+    if cut is None:
+        return words, ()
+    unwanted = " ".join(words[cut + 1 :])
+    return words[:cut], ((_known(matcher, unwanted) or Condition(TEXT, unwanted))._replace(negated=True),)
+
+
+def _namesakes(matcher: Matcher, album: Reading) -> list[Reading]:
+    """Where several albums have that name: the best match's, and one other."""
+    tracks = matcher.index.by_files(matcher.best(album.conditions, _LONGEST_ALBUM))
+    by_album: dict[Conditions, list[Track]] = {}
+    for track in tracks:
+        by_album.setdefault(album_of(track), []).append(track)
+    readings = []
+    for (_, owner), members in islice(by_album.items(), 2 if len(by_album) > 1 else 0):
+        artist = members[0].artists[:1]
+        is_theirs_alone = artist and {track for track in tracks if track.artists[:1] == artist} == set(members)
+        narrowed = Condition("artist", artist[0], exact=True) if is_theirs_alone else owner
+        readings.append(album._replace(conditions=(*album.conditions, narrowed)))
+    return readings
 
 
 def _reading(conditions: Conditions) -> Reading:
@@ -50,7 +86,7 @@ def _reading(conditions: Conditions) -> Reading:
 
 def _apart(matcher: Matcher, terms: list[Term], cwd: str) -> tuple[Conditions, list[str]]:
     """The conditions that are spelled out, and the plain words."""
-    fixed, plain = [], []
+    fixed, plain = list[Condition](), list[str]()
     while terms:
         (condition, quoted), *terms = terms
         if not condition.field and not condition.negated:
@@ -61,10 +97,19 @@ def _apart(matcher: Matcher, terms: list[Term], cwd: str) -> tuple[Conditions, l
         for taken in range(run, -1, -1):
             value = " ".join([condition.value, *(term.condition.value for term in terms[:taken])])
             if longest := _spelled_out(matcher, condition._replace(value=value), cwd, must_be_known=taken > 0):
-                fixed.append(longest)
+                if fixed and plain[-1:] == ["or"] and (either := _either(fixed[-1], longest)):
+                    fixed[-1], plain = either, plain[:-1]
+                else:
+                    fixed.append(longest)
                 terms = terms[taken:]
                 break
     return tuple(fixed), plain
+
+
+def _either(one: Condition, other: Condition) -> Condition | None:
+    between = "|" if one.field in NAMES else "," if one.field in ("genre", "decade") else None
+    is_alike = one._replace(value="") == other._replace(value="")
+    return one._replace(value=f"{one.value}{between}{other.value}") if between and is_alike else None
 
 
 def _spelled_out(matcher: Matcher, condition: Condition, cwd: str, *, must_be_known: bool) -> Condition | None:
@@ -86,16 +131,23 @@ def _by_name_or_meaning(matcher: Matcher, plain: list[str]) -> Iterator[Conditio
         yield ()
         return
     known, rest = _known_words(matcher, plain)
-    phrase = " ".join(plain)
-    comes_first = known == (_known(matcher, phrase),) and known[0].field != "year" and not _is_loose(phrase)
+    comes_first = _comes_first(matcher, plain)
     if comes_first:
         yield known
     yield from _by_name(plain)
     if known and not rest and not comes_first:
         yield from _all_or_any(known, is_list=any(word in _JOINERS or word.endswith(",") for word in plain))
+    listed = re.split(r",? (?:and|or|&) |, ", " ".join(plain), flags=re.IGNORECASE)
+    if len(listed) > 1 and all(matcher.best([Condition("artist", name, exact=True)], 1) for name in listed):
+        yield (Condition("artist", "|".join(listed), exact=True),)
     if known and (rest := [word for word in rest if word.lower() != "by"]):
         for field in ("artist", "composer"):
             yield *known, Condition(field, " ".join(rest), exact=True)
+
+
+def _comes_first(matcher: Matcher, plain: list[str]) -> bool:
+    known = _known(matcher, phrase := " ".join(plain))
+    return known is not None and known.field != "year" and not _is_loose(phrase)
 
 
 def _by_name(plain: list[str]) -> Iterator[Conditions]:
@@ -122,10 +174,12 @@ def _by_text(matcher: Matcher, plain: list[str], fixed: Conditions) -> Iterator[
     """The words are parts of names or paths: all of them, or else those that mean nothing more."""
     for known, rest in (((), plain), _known_words(matcher, plain)):
         literal = (*known, Condition(TEXT, " ".join(rest)), *fixed)
-        tracks = [track for file in matcher.best(literal, _LOOKED_AT) if (track := matcher.index.by_file(file))]
+        tracks = matcher.index.by_files(matcher.best(literal, _LOOKED_AT))
         if not tracks:
             continue
-        best, typed = tracks[0], name_key(" ".join(word for word in rest if word != "-")).split()
+        typed = name_key(" ".join(word for word in rest if word != "-")).split()
+        is_by = [track for track in tracks if any(set(name_key(name).split()) <= set(typed) for name in track.artists)]
+        best = (is_by or tracks)[0]
         artists = Counter(name for track in tracks for name in track.artists if _holds(name, typed))
         beyond_artist = [word for word in typed if not _holds(" ".join(best.artists), [word])]
         named: Conditions = ()
@@ -133,8 +187,11 @@ def _by_text(matcher: Matcher, plain: list[str], fixed: Conditions) -> Iterator[
             named = (Condition("artist", artists.most_common(1)[0][0], exact=True),)
         elif beyond_artist and _holds(best.album, beyond_artist) and not _holds(best.title, beyond_artist):
             named = (Condition("album", best.album, exact=True),)
+            named += (Condition("artist", best.artists[0], exact=True),) if beyond_artist != typed else ()
         elif any(_holds(best.title, [word]) for word in beyond_artist):
-            yield Reading(literal, Kind.SONG)
+            yield Reading(
+                (*literal, *(Condition("artist", name, exact=True) for name in best.artists[:1] if is_by)), Kind.SONG
+            )
         conditions = (*known, *named, *fixed)
         yield _reading(conditions if named and matcher.best(conditions, 1) else literal)
 
@@ -168,7 +225,7 @@ def _known_words(matcher: Matcher, plain: list[str]) -> tuple[Conditions, list[s
 
 
 def _known(matcher: Matcher, phrase: str) -> Condition | None:
-    if not all(any(map(str.isalnum, word)) or word == "&" for word in phrase.split()):
+    if not phrase or not all(any(map(str.isalnum, word)) or word == "&" for word in phrase.split()):
         return None
     if first := ranges.decade(phrase):
         return Condition("decade", f"{first}s")

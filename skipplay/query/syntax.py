@@ -28,7 +28,7 @@ class Condition(NamedTuple):
     """One thing that a track must be. Its text, read again, means the same in any library."""
 
     field: str
-    value: str  # for a genre or a decade, commas part the choices
+    value: str  # commas part the choices of a genre or a decade, and bars those of a name
     exact: bool = False
     negated: bool = False
 

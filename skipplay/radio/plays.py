@@ -25,6 +25,7 @@ class Play(NamedTuple):
     seed: bool = False
     played: bool = True  # a second seed is accepted without having been played
     idle: int = 0  # how many tracks have ended by themselves, with this one, since the listener's last command
+    steers: bool = True  # one that the listener queued is heard, but teaches the station nothing
 
 
 class Standing(NamedTuple):

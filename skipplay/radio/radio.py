@@ -76,9 +76,9 @@ class Radio:
         placed = [play for play in plays if play.track != NO_SLOT]
         loved = set(self.loved)
         for play in placed:
-            if play.verdict is Verdict.LOVED:
+            if play.verdict is Verdict.LOVED and play.steers:
                 loved.add(play.track)
-            elif play.verdict:
+            elif play.verdict and play.steers:
                 loved.discard(play.track)
             if play.played:
                 song = self.catalog.same_song(play.track)
@@ -88,7 +88,7 @@ class Radio:
                 elif standing[play.track] == _NEVER:
                     standing[song] = _HEARD
         lately = (*self.lately, *(play for play in plays if play.played))[-LONGEST_GAP:]
-        chooser = self.chooser.after(placed)
+        chooser = self.chooser.after([play for play in placed if play.steers])
         return replace(
             self, chooser=chooser, standing=standing, heard_at=heard_at, lately=lately, loved=frozenset(loved)
         )
@@ -102,7 +102,7 @@ class Radio:
             np.maximum.at(latest, releases, heard_at[positions])
             is_latest = heard_at[positions] == latest[releases]
             standing[releases[is_latest]] = own[positions[is_latest]]
-        placed = [play for play in plays if play.track != NO_SLOT]
+        placed = [play for play in plays if play.track != NO_SLOT and play.steers]
         verdicts = {play.track: play.verdict for play in placed if play.verdict}
         return replace(
             self,
@@ -117,12 +117,16 @@ class Radio:
         """None only if no track at all is allowed."""
         rested = (self.standing <= _HEARD) & (self.heard_at <= outlook.now - outlook.rules.repeat_after_s)
         candidates = self._not_the_last(outlook.allowed & ((self.standing == _NEVER) | rested))
+        nudges = outlook.nudges.copy()
+        if theme := self._theme(outlook):
+            inside = self._not_the_last(
+                outlook.allowed & (theme.fit > 0) & (candidates | (self.heard_at < theme.since))
+            )
+            if inside.any():
+                candidates = inside
+                nudges += PULL * theme.fit
         if not candidates.any():
             return self._heard_longest_ago(outlook)
-        nudges = outlook.nudges.copy()
-        if (theme := self._theme(outlook)) and (inside := candidates & (theme.fit > 0)).any():
-            candidates = inside
-            nudges += PULL * theme.fit
         candidates = spaced(candidates, self.catalog, self.recent, outlook.rules)
         if not any(track in outlook.loves for track in self.recent[-LOVE_GAP:]):
             nudges[outlook.loves] += LOVED_TRACK
@@ -131,9 +135,17 @@ class Radio:
         return choice or self._far_away(candidates, random)
 
     def fit(self, track: Slot, outlook: Outlook) -> float | None:
-        """The chance that a track suits the station, as the chooser and the station's words see it."""
+        """The chance that a track suits the station, as the chooser and the station's words see it.
+
+        None where a verdict would say nothing of taste, as on a station that offers one artist alone.
+        """
         fit, theme = None if track == NO_SLOT else self.chooser.fit(track), self._theme(outlook)
-        return max(fit, float(theme.fit[track])) if theme and fit is not None else fit
+        if fit is None:
+            return None
+        on_offer = outlook.allowed & (theme.fit > 0) if theme else outlook.allowed
+        if not (on_offer & ~self.catalog.by_artists(self.catalog.artists[:1, track])).any():
+            return None
+        return max(fit, float(theme.fit[track])) if theme else fit
 
     def _theme(self, outlook: Outlook) -> Theme | None:
         return outlook.theme if outlook.theme and outlook.theme.holds_after(self.lately) else None

@@ -18,7 +18,7 @@ LOVED_TRACK, LOVED_ARTIST = 0.35, 0.05
 LOVE_GAP = 3  # other tracks between two that come up for being loved
 # What a track loses for having just been heard in any station, and the days in which that falls to a third.
 JUST_HEARD, REST_DAYS = 0.15, 2
-FADED = 0.3  # more than one skip can do
+FADED, GONE = 0.3, 0.7  # more than one skip can do; and enough to keep a track out of a station's words
 
 
 class Evidence(NamedTuple):

@@ -47,13 +47,15 @@ class Bans:
             else:
                 self.ids.add(banned.id)
 
+    def name(self, track: Track) -> bool:
+        """Whether one is certainly on this track or its artist."""
+        if track.id in self.ids or (self.artists and not self.artists.isdisjoint(map(names.key, track.artists))):
+            return True
+        return any(None in (banned.id, track.id) and banned.place == track.place for banned in self._tracks)
+
     def cover(self, track: Track) -> bool:
         """A file that is not analysed yet is covered if it so much as resembles a banned track."""
-        if track.id in self.ids or not self.artists.isdisjoint(map(names.key, track.artists)):
-            return True
-        if track.id is None:
-            return any(_resembles(track, banned) for banned in self._tracks)
-        return any(banned.id is None and banned.place == track.place for banned in self._tracks)
+        return self.name(track) or (track.id is None and any(_resembles(track, banned) for banned in self._tracks))
 
 
 def impose(act: Act, *, track: TrackRef | None = None, artist: str | None = None) -> None:

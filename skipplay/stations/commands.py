@@ -16,20 +16,32 @@ from skipplay.text import folded, nearest
 def play_json(play: Logged) -> PlayJson:
     return {
         "play": play.number,
-        "at": time.strftime("%Y-%m-%dT%H:%M:%S%z", time.localtime(play.at)),
+        "at": _iso(play.at),
         "verdict": play.verdict,
         "loved": play.loved,
         "seed": play.seed,
+        "played": play.played,
         "origin": play.origin,
         "heard_s": round(play.heard_s, 1),
         **play.track.as_json(),
     }
 
 
+def _iso(at: float) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%S%z", time.localtime(at))
+
+
 def _list(store: Store, _: list[str]) -> Answer:
     return {
         "stations": [
-            {"id": each.id, "name": each.name, "label": each.label, "accepted": each.accepted, "skipped": each.skipped}
+            {
+                "id": each.id,
+                "name": each.name,
+                "label": each.label,
+                "accepted": each.accepted,
+                "skipped": each.skipped,
+                "used_at": _iso(each.used_at),
+            }
             for each in directory.listed(store)
         ]
     }

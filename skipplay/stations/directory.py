@@ -25,6 +25,7 @@ class Station(NamedTuple):
     position_s: float
     deleted: bool
     wish: Wish
+    used_at: float
 
 
 def get(store: Store, station: StationId) -> Station:
@@ -55,6 +56,12 @@ def to_start(store: Store, name: str | None, *, seeded: bool) -> Station | None:
     if name is None:
         return None if seeded else to_resume(store)
     return named(store, name) if seeded else find(store, name)
+
+
+def opened_with(store: Store, wish: Wish) -> StationId | None:
+    """The unnamed one that the same seeds and words opened before."""
+    clauses = "WHERE name IS NULL AND NOT deleted AND nullif(json_extract(wish, '$.digest'), '') = ? ORDER BY turn DESC"
+    return next((station.id for station in _stations(store, clauses, [wish.digest])), None)
 
 
 def named(store: Store, name: str) -> Station | None:
@@ -108,13 +115,15 @@ def _with_names(store: Store) -> list[Station]:
 
 def _stations(store: Store, clauses: str, arguments: Sequence[object] = ()) -> list[Station]:
     rows = store.db.execute(
-        f"SELECT id, name, accepted, skipped, playing, position_s, deleted, wish FROM stations {clauses}", arguments
+        f"SELECT id, name, deleted, wish, used_at, accepted, skipped, playing, position_s FROM stations {clauses}",
+        arguments,
     )
     stations = []
-    for station, name, accepted, skipped, playing, position_s, deleted, stored in rows.fetchall():
+    for station, name, deleted, stored, used_at, accepted, skipped, playing, position_s in rows.fetchall():
         wish = Wish(**json.loads(stored))
         wish, label = wish._replace(words=tuple(wish.words)), name or _label(store, station, wish)
-        stations.append(Station(station, name, label, accepted, skipped, playing, position_s, bool(deleted), wish))
+        counts = accepted, skipped
+        stations.append(Station(station, name, label, *counts, playing, position_s, bool(deleted), wish, used_at))
     return stations
 
 

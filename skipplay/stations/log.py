@@ -11,6 +11,7 @@ from skipplay.stations.pick import Origin, Pick
 from skipplay.stations.store import PlayNumber, StationId, Store, TrackRef
 
 _ANCHOR = "seed OR verdict = 'loved'"
+_STEERS = "(seed OR origin IS NULL OR origin NOT IN ('queue', 'album'))"
 _RESUMES_IT = "id = (SELECT station FROM plays WHERE id = ?1) AND playing = ?1"
 
 
@@ -23,6 +24,7 @@ class Logged(NamedTuple):
     at: float
     heard_s: float
     seed: bool
+    played: bool
     verdict: Verdict | None
     loved: bool  # the track, now
 
@@ -37,6 +39,7 @@ class Brief(NamedTuple):
     seed: bool
     played: bool
     idle: int
+    steers: bool
 
 
 def begin(store: Store, station: StationId, number: PlayNumber, pick: Pick, at: float) -> None:
@@ -113,6 +116,13 @@ def history(store: Store, station: StationId | None) -> list[Logged]:
     return _plays(store, "played AND station = coalesce(?, station) ORDER BY plays.id", [station])
 
 
+def latest(store: Store, page: slice) -> tuple[list[Logged], int]:
+    """That page of all that was played, the latest first; and how many plays there are."""
+    numbers = "SELECT id FROM plays WHERE played ORDER BY id DESC LIMIT ? OFFSET ?"
+    plays = _plays(store, f"plays.id IN ({numbers}) ORDER BY plays.id DESC", [page.stop - page.start, page.start])
+    return plays, store.db.execute("SELECT count(*) FROM plays WHERE played").fetchone()[0]
+
+
 def judged(store: Store, ref: TrackRef) -> list[Logged]:
     """A track's plays with a verdict, in every station."""
     return _plays(store, "track = ? AND verdict NOT NULL", [ref])
@@ -139,16 +149,20 @@ def for_chooser(store: Store, station: StationId, memory: int | None) -> list[Br
     """Oldest first: the last plays, with the seeds and loves or, for an endless `memory`, each track's verdict."""
     standings = "WHERE station = ?1" if memory is None else f"INDEXED BY anchors WHERE station = ?1 AND ({_ANCHOR})"
     rows = store.db.execute(
-        f"""SELECT plays.id, tracks.id, verdict, at, seed, played, idle FROM plays CROSS JOIN tracks ON ref = track
-            WHERE plays.id IN (
-                SELECT play FROM standings {standings}
-                UNION SELECT * FROM (SELECT id FROM plays WHERE station = ?1 ORDER BY id DESC LIMIT ?2)
+        f"""SELECT plays.id, tracks.id, verdict, at, seed, played, idle, {_STEERS}
+            FROM plays CROSS JOIN tracks ON ref = track WHERE plays.id IN (
+                SELECT (
+                    SELECT max(id) FROM plays INDEXED BY plays_by_track
+                    WHERE track = standings.track AND station = ?1 AND verdict NOT NULL AND {_STEERS}
+                ) FROM standings {standings}
+                UNION SELECT * FROM (SELECT id FROM plays WHERE station = ?1 AND {_STEERS} ORDER BY id DESC LIMIT ?2)
+                UNION SELECT * FROM (SELECT id FROM plays WHERE station = ?1 ORDER BY id DESC LIMIT {LONGEST_GAP})
             ) ORDER BY 1""",
         [station, (memory or 0) + LONGEST_GAP],
     )
     return [
-        Brief(number, track, verdict and Verdict(verdict), at, bool(seed), bool(played), idle)
-        for number, track, verdict, at, seed, played, idle in rows
+        Brief(number, track, verdict and Verdict(verdict), at, bool(seed), bool(played), idle, bool(steers))
+        for number, track, verdict, at, seed, played, idle, steers in rows
     ]
 
 
@@ -195,7 +209,7 @@ def _add(
 
 def _plays(store: Store, clauses: str, arguments: Sequence[object]) -> list[Logged]:
     rows = store.db.execute(
-        f"""SELECT plays.id, station, ref, origin, at, heard_s, seed, verdict, loved_at, {tracks.COLUMNS}
+        f"""SELECT plays.id, station, ref, origin, at, heard_s, seed, played, verdict, loved_at, {tracks.COLUMNS}
             FROM plays CROSS JOIN tracks ON ref = track WHERE {clauses}""",
         arguments,
     )
@@ -209,8 +223,9 @@ def _plays(store: Store, clauses: str, arguments: Sequence[object]) -> list[Logg
             at=at,
             heard_s=heard_s,
             seed=bool(seed),
+            played=bool(played),
             verdict=verdict and Verdict(verdict),
             loved=loved_at is not None,
         )
-        for number, station, ref, origin, at, heard_s, seed, verdict, loved_at, *track in rows
+        for number, station, ref, origin, at, heard_s, seed, played, verdict, loved_at, *track in rows
     ]

@@ -1,6 +1,5 @@
 """From a query to tracks: its best matches, its album in order, or typical members of its set."""
 
-import os
 import time
 
 import numpy as np
@@ -8,7 +7,7 @@ import numpy as np
 from skipplay.config.settings import Settings
 from skipplay.drives import SPIN_UP_S, Drives, Reach
 from skipplay.errors import SkipplayError
-from skipplay.library import snapshot
+from skipplay.library import order, snapshot
 from skipplay.library.index import Index
 from skipplay.library.seeds import NoMatch
 from skipplay.library.snapshot import Snapshot
@@ -22,12 +21,12 @@ from skipplay.radio import typical
 from skipplay.stations.bans import Bans
 from skipplay.stations.listened import Listened
 from skipplay.stations.outlook import outlook_for
+from skipplay.stations.queue import LONGEST_QUEUE
 from skipplay.stations.store import Store
 from skipplay.stations.wish import Wish
 
 LISTED = 50
 _LISTED_BY_NAME = 10  # of those, kept for names that hold the words, however they were read
-_LONGEST_ALBUM = 1000
 _SPARE = 3  # times as many are drawn, since some files may be out of reach
 
 
@@ -39,39 +38,50 @@ class Lookup:
             return loaded or snapshot.load(index, settings.recipe, or_best=True)
 
         self._index, self._store, self._settings, self._cwd = index, store, settings, cwd
-        self._matcher = Matcher(index, load, Listened(store), time.time())
+        self.matcher = Matcher(index, load, Listened(store), time.time(), listens=settings.recipe.listens)
 
     def read(self, query: str) -> tuple[Reading, str]:
         """With a line that says how it was read."""
-        understood = understand(self._matcher, query, self._cwd)
+        understood = understand(self.matcher, query, self._cwd)
         if understood.reading is None:
-            raise NoMatch(telling.why_nothing(self._matcher, query, understood, self._cwd))
-        return understood.reading, telling.how_read(self._matcher, understood)
+            raise NoMatch(telling.why_nothing(self.matcher, query, understood, self._cwd))
+        return understood.reading, telling.how_read(self.matcher, understood)
+
+    def title(self, reading: Reading) -> str:
+        return telling.title(self.matcher, reading)
 
     def search(self, query: str) -> Answer:
-        matcher, understood = self._matcher, understand(self._matcher, query, self._cwd)
+        matcher, understood = self.matcher, understand(self.matcher, query, self._cwd)
         if (reading := understood.reading) is None:
             return {"tracks": [], "more": False, "reading": telling.why_nothing(matcher, query, understood, self._cwd)}
-        read = self._album(reading) if reading.kind is Kind.ALBUM else []
-        read = list(dict.fromkeys(read + matcher.best(reading.conditions, LISTED + 1)))
-        by_name = [file for file in matcher.best(understood.literal, LISTED + 1) if file not in read]
-        files = read[: LISTED - min(len(by_name), _LISTED_BY_NAME)] + by_name
+        read = self.whole(reading) if reading.kind is Kind.ALBUM else []
+        read = list(dict.fromkeys(read + self.best(reading.conditions, LISTED + 1)))
+        by_name = [track for track in self.best(understood.literal, LISTED + 1) if track not in read]
+        tracks = read[: LISTED - min(len(by_name), _LISTED_BY_NAME)] + by_name
+        is_whole = reading.kind is not Kind.SONG and len(read) > 1
         return {
-            "tracks": [track.as_json() for track in self._tracks(files[:LISTED])],
+            "tracks": [track.as_json() for track in tracks[:LISTED]],
             "more": len(read) + len(by_name) > LISTED,
             "reading": telling.how_read(matcher, understood),
-            "whole": telling.about(matcher, reading) if reading.kind is not Kind.SONG and len(read) > 1 else None,
+            "whole": self.title(reading) if is_whole else None,
         }
 
     def best(self, conditions: Conditions, count: int) -> list[Track]:
-        return self._tracks(self._matcher.best(conditions, count))
+        return self._index.by_files(self.matcher.best(conditions, count))
 
-    def album(self, reading: Reading) -> list[Track]:
-        return self._tracks(self._album(reading))
+    def whole(self, reading: Reading) -> list[Track]:
+        """Album by album, with each track once."""
+        files = self._index.playable(np.flatnonzero(self.matcher.fit(reading.conditions)).tolist())
+        if len(files) > LONGEST_QUEUE:
+            raise SkipplayError(
+                f"{len(files):,} tracks match, and the queue holds at most {LONGEST_QUEUE:,}; ask for fewer"
+            )
+        tracks = order.by_album(self._index.by_files(files))
+        return list({track.id or track.place: track for track in tracks}.values())
 
     def typical(self, wish: Wish, count: int) -> list[Track]:
         """Of the tracks that the wish, the bans and the filters allow, and that are there."""
-        matcher, bans, drives = self._matcher, Bans(self._store), Drives(patience_s=SPIN_UP_S)
+        matcher, bans, drives = self.matcher, Bans(self._store), Drives(patience_s=SPIN_UP_S)
         loaded = matcher.snapshot
         outlook = outlook_for(loaded, self._settings, self._store, (), matcher.now, bans, wish)
         heard_at = np.zeros(len(loaded) + 1)  # the extra place is that of NO_SLOT
@@ -87,21 +97,3 @@ class Lookup:
             why = "banned or out of reach" if tracks else f"outside the station's limit, {wish.only}"
             raise SkipplayError(f"every track that matches is {why}; try other words")
         return there[:count]
-
-    def _album(self, reading: Reading) -> list[int]:
-        """In disc and track order. Of several with that name, the one that the best match is from."""
-        found = self._index.playable(self._matcher.best(reading.conditions, _LONGEST_ALBUM))
-        places = {file: track.place for file, _, _ in found if (track := self._index.by_file(file))}
-        marks = {
-            file: {os.path.dirname(places[file].path), tags.album_artist or tags.artists[:1]} - {()}
-            for file, _, tags in found
-            if file in places
-        }
-        first = next(iter(marks.values()), set())
-        order = {
-            file: (tags.disc, tags.number, places[file]) for file, _, tags in found if marks.get(file, set()) & first
-        }
-        return sorted(order, key=lambda file: order[file])
-
-    def _tracks(self, files: list[int]) -> list[Track]:
-        return [track for file in files if (track := self._index.by_file(file))]

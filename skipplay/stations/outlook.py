@@ -44,24 +44,32 @@ def outlook_for(
     def offerable(among: Mask) -> Mask:
         return filters.offerable(replace(catalog, available=among), settings.rules, banned, christmas=christmas)
 
-    within, theme = _wished(snapshot, store, wish, now) if wish and any(wish) else (catalog.available, None)
+    within, theme = (
+        _wished(snapshot, store, wish, now) if wish and (wish.words or wish.only) else (catalog.available, None)
+    )
     allowed = offerable(within)
-    if theme:  # the rules give way to words such as "christmas"
-        allowed |= offerable(within & (theme.fit > 0))
     loves = _analysed(snapshot, Listened(store).loved())
-    return Outlook(settings.rules, allowed, _nudges(snapshot, store, loves, now), now, loves, theme)
+    has_taste = settings.heuristic == "adaptive"
+    nudges = _nudges(snapshot, store, loves, now) if has_taste else np.zeros(len(snapshot), np.float32)
+    if theme:
+        allowed |= offerable(within & (theme.fit > 0))  # the rules give way to words such as "christmas"
+        theme = theme.without(nudges < -taste.GONE)
+    return Outlook(settings.rules, allowed, nudges, now, loves, theme)
 
 
 def _wished(snapshot: Snapshot, store: Store, wish: Wish, now: float) -> tuple[Mask, Theme | None]:
+    """What the words rule out stays out, even once the station has left them."""
     with reading(snapshot.folder) as index:
         matcher = Matcher(index, lambda: snapshot, Listened(store), now)
         within = matcher.by_slot(conditions_in(wish.only)) > 0 if wish.only else snapshot.catalog.available
         fit, fitted = np.zeros(len(snapshot), np.float32), np.zeros(len(snapshot), bool)
+        not_ruled_out = np.full(len(snapshot), not wish.words)
         for conditions in map(conditions_in, wish.words):
+            not_ruled_out |= matcher.by_slot([each for each in conditions if each.negated]) > 0
             fit = np.maximum(fit, matcher.by_slot(conditions))
             if any(map(is_about_plays, conditions)):
                 fitted |= matcher.by_slot([each for each in conditions if not is_about_plays(each)]) > 0
-    return within, Theme(fit, fitted | (fit > 0)) if wish.words else None
+    return within & not_ruled_out, Theme(fit, fitted | (fit > 0), wish.since) if wish.words else None
 
 
 def _nudges(snapshot: Snapshot, store: Store, loves: Ints, now: float) -> Floats:

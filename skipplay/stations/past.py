@@ -18,7 +18,7 @@ def stored_plays(store: Store, snapshot: Snapshot, station: StationId, radio: Ra
     """Those that the radio's chooser needs, oldest first."""
     stored = log.for_chooser(store, station, radio.chooser.memory)
     return {
-        play.number: Play(slot, play.verdict, play.at, play.seed, play.played, play.idle)
+        play.number: Play(slot, play.verdict, play.at, play.seed, play.played, play.idle, play.steers)
         for play, slot in zip(stored, snapshot.slots(play.track for play in stored).tolist(), strict=True)
     }
 

@@ -20,6 +20,7 @@ class Ending(NamedTuple):
     at: float
     seed: bool
     idle: int
+    steers: bool = True
 
 
 class Current(NamedTuple):
@@ -32,6 +33,7 @@ class Current(NamedTuple):
     if_neither: Verdict | None = None
     seed: bool = False
     idle: int = 0  # as it began
+    steers: bool = True
 
 
 class Situation(NamedTuple):
@@ -40,7 +42,7 @@ class Situation(NamedTuple):
     wish: Wish = Wish()
     current: Current | None = None
     endings: tuple[Ending, ...] = ()  # the latest; the store has the rest
-    queue: tuple[Pick, ...] = ()
+    queue: tuple[Pick, ...] = ()  # as far as any plan looks
     astray: tuple[Pick, ...] = ()  # queued, and missing when their turn came
     unplayable: frozenset[Track] = frozenset()
     banned: tuple[Track | str, ...] = ()  # lately, so perhaps not in the store yet

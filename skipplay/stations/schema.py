@@ -148,6 +148,29 @@ MIGRATIONS = [
     ALTER TABLE plays ADD fit REAL;
     UPDATE plays SET fit = 0.4 WHERE verdict NOT NULL AND played AND NOT seed AND idle < 9;
     CREATE INDEX evidence ON plays (id) WHERE fit NOT NULL;
-    CREATE INDEX loves ON tracks (loved_at) WHERE loved_at NOT NULL
+    CREATE INDEX loves ON tracks (loved_at) WHERE loved_at NOT NULL;
+
+    -- A typical member that has yet to be heard is not counted as accepted.
+    DROP TRIGGER count_in;
+    DROP TRIGGER count_out;
+    CREATE TRIGGER count_in AFTER INSERT ON standings
+    WHEN new.verdict = 'skipped' OR (new.verdict NOT NULL AND (new.seed OR new.heard_at NOT NULL)) BEGIN
+        UPDATE stations SET accepted = accepted + (new.verdict != 'skipped'),
+            skipped = skipped + (new.verdict = 'skipped') WHERE id = new.station;
+    END;
+    CREATE TRIGGER count_out AFTER DELETE ON standings
+    WHEN old.verdict = 'skipped' OR (old.verdict NOT NULL AND (old.seed OR old.heard_at NOT NULL)) BEGIN
+        UPDATE stations SET accepted = accepted - (old.verdict != 'skipped'),
+            skipped = skipped - (old.verdict = 'skipped') WHERE id = old.station;
+    END;
+
+    -- Its positions have no gaps, and may start anywhere. The columns from `id` on are as in `tracks`.
+    CREATE TABLE queue (
+        position INTEGER NOT NULL, reason TEXT NOT NULL, origin TEXT, follows_play INTEGER NOT NULL,
+        id INTEGER, path BLOB NOT NULL, start_s REAL NOT NULL, end_s REAL,
+        title TEXT NOT NULL, artists TEXT NOT NULL, album TEXT NOT NULL, duration_s REAL,
+        stamp TEXT NOT NULL, profile BLOB NOT NULL
+    );
+    CREATE INDEX queue_in_order ON queue (position)
     """,
 ]

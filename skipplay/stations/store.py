@@ -106,13 +106,6 @@ class Store:
         last = dict(self.db.execute("SELECT name, seq FROM sqlite_sequence").fetchall())
         return StationId(last.get("stations", 0) + 1), PlayNumber(last.get("plays", 0) + 1)
 
-    def volume(self) -> float:
-        row = self.db.execute("SELECT value FROM preferences WHERE key = 'volume'").fetchone()
-        return float(row[0]) if row else 100
-
-    def set_volume(self, level: float) -> None:
-        self.db.execute("INSERT OR REPLACE INTO preferences VALUES ('volume', ?)", [level])
-
     def _is_overwritten(self) -> bool:
         """`make_whole` puts a new mark in the file's header each time, and an earlier copy has another."""
         return self._header is not None and self._mark() not in self._marks

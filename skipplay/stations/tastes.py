@@ -18,7 +18,7 @@ from skipplay.text import folded, nearest
 MOST_VERDICTS = 5000
 _EVIDENCE = "fit NOT NULL AND verdict NOT NULL AND NOT seed"
 _VERDICT = np.dtype([("id", "i8"), ("ref", "i8"), ("skipped", "?"), ("fit", "f8"), ("at", "f8")])
-_FADES = {0.7: "hardly ever comes up", taste.FADED: "comes up less"}  # from this fade on
+_FADES = {taste.GONE: "hardly ever comes up", taste.FADED: "comes up less"}  # from this fade on
 
 
 class _Item(NamedTuple):

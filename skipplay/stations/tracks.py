@@ -25,6 +25,12 @@ def from_row(row: Sequence[Any]) -> Track:
     )
 
 
+def as_row(track: Track) -> list[object]:
+    path, start_s, end_s = track.place
+    names = [track.title, json.dumps(track.artists), track.album]
+    return [track.id, os.fsencode(path), start_s, end_s, *names, track.duration_s, track.stamp, track.profile]
+
+
 def get(store: Store, ref: TrackRef) -> Track | None:
     """None if it has been merged into another since."""
     row = store.db.execute(f"SELECT {COLUMNS} FROM tracks WHERE ref = ?", [ref]).fetchone()
@@ -54,14 +60,8 @@ def remember(store: Store, track: Track) -> TrackRef:
 
 def describe(store: Store, ref: TrackRef, track: Track) -> None:
     """Its earlier ids still lead to it."""
-    store.db.execute(
-        """UPDATE tracks SET id = :id, path = :path, start_s = :start_s, end_s = :end_s, title = :title,
-           artists = :artists, album = :album, duration_s = :duration_s, stamp = :stamp, profile = :profile
-           WHERE ref = :ref""",
-        track._asdict()
-        | track.place._asdict()
-        | {"ref": ref, "path": os.fsencode(track.place.path), "artists": json.dumps(track.artists)},
-    )
+    columns = COLUMNS.removeprefix("tracks.")
+    store.db.execute(f"UPDATE tracks SET ({columns}) = ({', '.join('?' * 10)}) WHERE ref = ?", [*as_row(track), ref])
     if track.id is not None:
         store.db.execute("INSERT OR IGNORE INTO ids VALUES (?, ?)", [track.id, ref])
 

@@ -143,7 +143,8 @@ class Tuner:
             if current:
                 idle = idle + 1 if way is _Way.HEARD_OUT else 0
                 verdict = {_Way.SKIP: current.if_skipped, _Way.NEXT: current.if_neither}.get(way, current.if_accepted)
-                play = Play(self.snapshot.slot(current.track.id), verdict, self._clock(), current.seed, idle=idle)
+                slot = self.snapshot.slot(current.track.id)
+                play = Play(slot, verdict, self._clock(), current.seed, idle=idle, steers=current.steers)
                 if only_known and step and not _is_worked_out(future.foreseen(play)):
                     return
                 future = future.after(play)
@@ -152,7 +153,7 @@ class Tuner:
             if pick is None:
                 return
             yield pick
-            current = Current(None, pick.track)
+            current = Current(None, pick.track, steers=not pick.is_queued)
 
     def _choose(self, future: Future, played: set[Place]) -> Pick | None:
         for _ in range(_MOST_TRIES):
@@ -194,7 +195,8 @@ class Tuner:
         self._played_unanalysed.update(track.place for track in tracks if self.snapshot.slot(track.id) == NO_SLOT)
 
     def _play(self, ending: Ending) -> Play:
-        return Play(self.snapshot.slot(ending.track.id), ending.verdict, ending.at, ending.seed, idle=ending.idle)
+        slot = self.snapshot.slot(ending.track.id)
+        return Play(slot, ending.verdict, ending.at, ending.seed, idle=ending.idle, steers=ending.steers)
 
 
 def _basis(situation: Situation) -> Sequence[object]:

@@ -4,41 +4,47 @@ import asyncio
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
-from typing import Any, Protocol, runtime_checkable
+from typing import Protocol, runtime_checkable
 
-from textual import work
+from textual import events, work
 from textual.app import App, SystemCommand
 from textual.screen import Screen
+from textual.timer import Timer
+from textual.widgets import Input
 
 from skipplay import places
 from skipplay.config.actions import ACTIONS
-from skipplay.config.settings import AUTO, Settings
+from skipplay.config.settings import Settings
 from skipplay.errors import SkipplayError
 from skipplay.protocol import launch
 from skipplay.protocol.commands import NO_LIBRARY_YET
-from skipplay.radio.choosers import CHOOSERS, LONGEST_GAP
-from skipplay.similarity.measures import G1C_PLUS, NEURAL
-from skipplay.text import printable
-from skipplay.tui import link, model_offer, pickers
-from skipplay.tui.dialogs import Question
+from skipplay.text import credit, printable
+from skipplay.tui import first_run, link, model_offer, pickers
+from skipplay.tui.bars import NewsBar
+from skipplay.tui.dialogs import Confirmation, Dialog
 from skipplay.tui.home import Home
 from skipplay.tui.keys import bound_keys
-from skipplay.tui.orders import order
+from skipplay.tui.orders import Said, order, say
 from skipplay.tui.search import Search
+from skipplay.tui.settings import THESIS, SettingsScreen, change, is_thesis
+from skipplay.tui.typing_guard import TypingGuard
 
 GONE = "the daemon is not running; press play, or run skipplay start"
 _RECONNECT_S = 0.3
-_IN_THE_FOOTER = {
-    "skip": "Skip",
-    "accept": "Accept",
-    "love": "Love",
-    "toggle": "Pause",
-    "undo": "Undo",
-    "search": "Search",
-}
-_IN_THE_FOOTER |= {"map": "Map", "help": "Help", "leave": "Leave"}
+_IN_THE_FOOTER = {"skip": "Skip", "love": "Love", "toggle": "Pause", "undo": "Undo", "search": "Search"}
+_IN_THE_FOOTER |= {"stations": "Stations", "help": "Help", "leave": "Leave"}
 _ABOUT_THE_SHOWN_TRACK = ("skip", "accept", "love", "unlove", "next", "ban", "ban_artist")
-_THESIS = {"measure": "g1c", "heuristic": "D"}
+_DONE = {"skip": "skipped", "accept": "accepted"}
+_STEPS = {"less_gap": ("artist_gap", -1), "more_gap": ("artist_gap", 1), "heuristic": ("heuristic", 1)}
+_STEPS |= {"less_variety": ("variety", -1), "more_variety": ("variety", 1), "sleep": ("sleep", 1)}
+
+
+def _action(name: str) -> str:
+    if name in _STEPS:
+        return f"change{_STEPS[name]}"
+    if name.startswith("show_"):
+        return f"turn_to('{name.removeprefix('show_')}')"
+    return f"order('{name}')" if ACTIONS[name].command else name
 
 
 class PlayerApp(App[None]):
@@ -52,8 +58,10 @@ class PlayerApp(App[None]):
         self.opens_with: str | None = None  # an action
         self.status: link.Json | None = None
         self.shown_play: int | None = None
-        self._home = Home()
-        self._before_thesis = {"measure": Settings().measure, "heuristic": Settings().heuristic}
+        self._home = Home(settings, self.keys)
+        self._guard = TypingGuard()
+        self._held: tuple[events.Key, Timer] | None = None
+        self._before_thesis: dict[str, str] = {"measure": Settings().measure, "heuristic": Settings().heuristic}
         if settings.theme not in self.available_themes:
             raise SkipplayError(
                 f"{places.config_file()}: theme must be one of {', '.join(self.available_themes)}, "
@@ -61,10 +69,12 @@ class PlayerApp(App[None]):
             )
         self.theme = settings.theme
         for name in (*_IN_THE_FOOTER, *(name for name in ACTIONS if name not in _IN_THE_FOOTER)):
-            action = f"order('{name}')" if ACTIONS[name].command else name
             if self.keys[name]:
                 self.bind(
-                    self.keys[name], action, description=_IN_THE_FOOTER.get(name, ""), show=name in _IN_THE_FOOTER
+                    self.keys[name],
+                    _action(name),
+                    description=_IN_THE_FOOTER.get(name, ""),
+                    show=name in _IN_THE_FOOTER,
                 )
 
     def get_default_screen(self) -> Screen[None]:
@@ -72,7 +82,7 @@ class PlayerApp(App[None]):
 
     def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
         for name, action in ACTIONS.items():
-            run = partial(self.run_action, f"order('{name}')" if action.command else name)
+            run = partial(self.run_action, _action(name))
             yield SystemCommand(action.label, f"Key: {self.keys[name] or 'none'}", run)
         yield from (command for command in super().get_system_commands(screen) if command.title == "Theme")
 
@@ -85,43 +95,59 @@ class PlayerApp(App[None]):
         else:
             model_offer.offer_once(self, self.settings, self.keys["model"])
 
+    async def on_event(self, event: events.Event) -> None:
+        if not isinstance(event, events.Key) or event.is_forwarded or not await self._intercept(event):
+            await super().on_event(event)
+
+    def on_said(self, said: Said) -> None:
+        hint = f"{self._key_for('undo')} takes it back" if said.can_undo else said.hint
+        for news in self._home.query(NewsBar):
+            news.say(said.text, hint)
+        if self.screen is not self._home and not isinstance(self.screen, Dialog):
+            self.notify(f"{said.text}  {hint}".strip(), markup=False, timeout=3)
+
     def action_order(self, name: str) -> None:
         if name == "toggle" and self.status is None:
             self._revive()
-            return
-        # A held key repeats the same `on`, and the daemon refuses all but the first.
-        on = self.shown_play if name in _ABOUT_THE_SHOWN_TRACK else None
-        self.run_worker(order(self, *ACTIONS[name].command.split(), on=on))
+        elif name in ("ban", "ban_artist") and self.status and self.status["track"]:
+            self._ban(name, self.status["track"], self.shown_play)
+        else:
+            # A held key repeats the same `on`, and the daemon refuses all but the first.
+            on = self.shown_play if name in _ABOUT_THE_SHOWN_TRACK else None
+            track = self.status["track"] if self.status and name in _DONE else None
+            done = f"{_DONE[name]} {track['title']}" if track else ""
+            self.run_worker(order(self, *ACTIONS[name].command.split(), on=on, done=done))
 
-    async def action_heuristic(self) -> None:
-        names = list(CHOOSERS)
-        await self._change("heuristic", lambda name: names[(names.index(name) + 1) % len(names)])
+    async def action_change(self, name: str, step: int) -> None:
+        await change(self, name, step)
 
     async def action_thesis(self) -> None:
-        if self.status:
-            now = {key: self.status[key] for key in _THESIS}
-            if self.settings.measure == AUTO and now["measure"] in (NEURAL.name, G1C_PLUS.name):
-                now["measure"] = AUTO  # the status names what that stands for just now
-            wanted, self._before_thesis = (
-                (self._before_thesis, self._before_thesis) if now == _THESIS else (_THESIS, now)
-            )
+        if reply := await order(self, "status"):
+            status, wanted = reply["status"], self._before_thesis
+            if not is_thesis(status):
+                wanted, self._before_thesis = (
+                    THESIS,
+                    {"measure": status["measure_set"], "heuristic": status["heuristic"]},
+                )
             for key, value in wanted.items():
                 await order(self, "set", key, value)
+            say(
+                self,
+                f"thesis mode is {'on' if wanted is THESIS else 'off'}",
+                f"{self._key_for('thesis')} changes it back",
+            )
 
-    async def action_less_gap(self) -> None:
-        await self._change("artist_gap", lambda gap: max(0, gap - 1))
+    def action_turn_to(self, view: str) -> None:
+        if self.screen is not self._home:
+            self.pop_screen()
+        self._home.turn_to(view)
 
-    async def action_more_gap(self) -> None:
-        await self._change("artist_gap", lambda gap: min(LONGEST_GAP, gap + 1))
+    def action_search(self, typed: str = "") -> None:
+        self.push_screen(Search(typed))
 
-    async def action_less_variety(self) -> None:
-        await self._change("variety", lambda variety: round(max(0, variety - 0.1), 2))
-
-    async def action_more_variety(self) -> None:
-        await self._change("variety", lambda variety: round(min(1, variety + 0.1), 2))
-
-    def action_search(self) -> None:
-        self.push_screen(Search())
+    def action_settings(self) -> None:
+        if self.status:
+            self.push_screen(SettingsScreen(self.status))
 
     def action_stations(self) -> None:
         self.push_screen(pickers.Stations())
@@ -132,8 +158,12 @@ class PlayerApp(App[None]):
     def action_failed(self) -> None:
         self.push_screen(pickers.Failed())
 
-    def action_model(self) -> None:
-        self.run_worker(model_offer.install(self))
+    @work
+    async def action_model(self) -> None:
+        if await self.push_screen_wait(
+            Confirmation("Download the neural model?", "It is 29 MB, and comes through pip.")
+        ):
+            await model_offer.install(self)
 
     def action_help(self) -> None:
         self.push_screen(pickers.Help(self.keys))
@@ -162,9 +192,55 @@ class PlayerApp(App[None]):
         if not was_open:
             self.push_screen(kind(self.settings))
 
-    async def _change(self, key: str, step: Callable[[Any], object]) -> None:
-        if self.status and (reply := await order(self, "set", key, str(step(self.status[key])))):
-            self.status = {**self.status, key: reply["status"][key]}
+    def _key_for(self, name: str) -> str:
+        return self.keys[name].partition(",")[0] or f"{ACTIONS[name].label} in the palette"
+
+    async def _intercept(self, key: events.Key) -> bool:
+        """A word that is typed with no text field open goes to the search, and its letters are no commands."""
+        character = key.character if key.is_printable else None
+        if isinstance(self.screen, Search) and character and (self.screen.typed or self.focused is None):
+            self.screen.typed += character
+            return True
+        if isinstance(self.focused, Input) or not self.screen.is_attached:
+            return False
+        if character and character.isalpha():
+            is_a_command = key.key in self.screen.active_bindings and not isinstance(self.screen, Confirmation)
+            if word := self._guard.word_after(character, key.time, is_a_command=is_a_command):
+                self._take_held()
+                while isinstance(self.screen, Dialog):
+                    self.screen.dismiss(None)
+                self.action_search(word)
+                return True
+        else:
+            self._guard.forget()
+        await self._release_held()
+        if character and self._guard.waits(character):
+            self._held = key, self.set_timer(self._guard.wait_s, self._release_held)
+            return True
+        if key.key in self.keys["search"].split(",") and key.key in self.screen.active_bindings:
+            self.action_search()  # at once, so that it is there for the next key
+            return True
+        return False
+
+    def _take_held(self) -> events.Key | None:
+        held, self._held = self._held, None
+        if held is None:
+            return None
+        held[1].pause()
+        return held[0]
+
+    async def _release_held(self) -> None:
+        if (key := self._take_held()) and (bound := self.screen.active_bindings.get(key.key)):
+            bound.node.call_later(self.run_action, bound.binding.action, bound.node)
+
+    @work
+    async def _ban(self, name: str, track: link.Json, on: int | None) -> None:
+        artists = track["artists"][:1] if name == "ban_artist" else []
+        banned = artists[0] if artists else credit(track["artists"], track["title"])
+        if await self.push_screen_wait(
+            Confirmation(f"Ban {banned}?", "No station offers that again, until you lift the ban.")
+        ):
+            await order(self, *ACTIONS[name].command.split(), *artists, on=None if artists else on)
 
     @work
     async def _follow(self) -> None:
@@ -202,19 +278,8 @@ class PlayerApp(App[None]):
 
     @work
     async def _first_run(self) -> None:
-        problem, folder = "", "~/"
-        while True:
-            question = Question("Welcome to skipplay", f"{problem}Which folder holds your music?", folder)
-            answer = await self.push_screen_wait(question)
-            if answer is None:
-                self._home.banner(NO_LIBRARY_YET)
-                return
-            folder = answer
-            try:
-                await link.ask("start", "--library", folder)
-                return
-            except SkipplayError as error:
-                problem = f"{str(error).partition(';')[0]}. "
+        if not await first_run.ask_for_the_library(self):
+            self._home.banner(NO_LIBRARY_YET)
 
 
 @runtime_checkable

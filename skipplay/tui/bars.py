@@ -1,11 +1,22 @@
-"""The lines above and below: the station and its settings, and the state of the library."""
+"""The lines round the views: the station, the views' names, and the latest news or the state of the library."""
 
+from collections.abc import Mapping
+
+from textual import events
 from textual.content import Content
+from textual.message import Message
+from textual.reactive import reactive
+from textual.timer import Timer
 from textual.widget import Widget
 
-from skipplay.text import roughly
+from skipplay.config.actions import VIEWS
+from skipplay.text import modes, roughly
 from skipplay.tui.lines import bar, plain
 from skipplay.tui.link import Json
+from skipplay.tui.settings import is_thesis
+
+_SAID_FOR_S = 6
+_SHORTEST_NAME = 24
 
 
 class StatusBar(Widget):
@@ -20,36 +31,75 @@ class StationBar(StatusBar):
     def render(self) -> Content:
         if not (status := self.status):
             return plain("skipplay", "bold")
-        variety = f" {status['variety']:.1f}" if status["heuristic"] == "adaptive" else ""
-        right = plain(
-            f"  {status['measure']} · {status['heuristic']}{variety}"
-            f" · gap {status['artist_gap']} · vol {status['volume']}"
-        )
-        tally = plain(f"  +{status['accepted']} -{status['skipped']}" if status["station"] else "")
+        notes = [*modes(status), *(["thesis mode"] if is_thesis(status) else []), f"volume {status['volume']}"]
+        right = plain("  " + " · ".join(notes))
         room = max(0, self.size.width - right.cell_length)
         name = plain(status["station"]["label"] if status["station"] else "skipplay", "bold")
-        return (name.truncate(max(1, room - tally.cell_length), ellipsis=True) + tally).truncate(room, pad=True) + right
+        limit = "limited, " if status["only"] else ""
+        tally = plain(f"  {limit}{status['accepted']} liked, {status['skipped']} skipped", "dim")
+        if status["station"] and room - tally.cell_length >= min(_SHORTEST_NAME, name.cell_length):
+            name = name.truncate(room - tally.cell_length, ellipsis=True) + tally
+        return name.truncate(max(1, room), ellipsis=True, pad=True) + right
 
 
-class IndexBar(StatusBar):
+class ViewBar(Widget):
+    class Clicked(Message):
+        def __init__(self, view: str) -> None:
+            super().__init__()
+            self.view = view
+
+    view = reactive(VIEWS[0])
+
+    def __init__(self, keys: Mapping[str, str]) -> None:
+        super().__init__()
+        self._labels = {view: (keys[f"show_{view}"].partition(",")[0][:1], view.title()) for view in VIEWS}
+
     def render(self) -> Content:
-        if not self.status:
-            return plain("")
-        index, indexing = self.status["index"], self.status["indexing"]
-        failed = f" · {index['failed']:,} failed" if index["failed"] else ""
-        if not index["pending"]:
-            doing = " · scanning" if indexing["scanning"] else ""
-            if unheard := indexing.get("unheard"):
-                doing = f" · the model has {unheard:,} to hear, {roughly(indexing['left_s'] or 0)} left"
-            return plain(f"{index['analysed']:,} tracks{failed}{doing}", "dim")
+        return Content("").join(map(self._label, VIEWS))
+
+    def on_click(self, event: events.Click) -> None:
+        end = 0
+        for view in VIEWS:
+            start, end = end, end + self._label(view).cell_length
+            if start <= event.x < end:
+                self.post_message(self.Clicked(view))
+
+    def _label(self, view: str) -> Content:
+        key, name = self._labels[view]
+        if view == self.view:
+            return plain(f" {key} {name} ", "bold reverse")
+        return plain(f" {key} ", "$text-accent") + plain(f"{name} ")
+
+
+class NewsBar(StatusBar):
+    _said: tuple[str, str] | None = None
+    _fading: Timer | None = None
+
+    def say(self, text: str, hint: str) -> None:
+        if self._fading:
+            self._fading.stop()
+        self._said, self._fading = (text, hint), self.set_timer(_SAID_FOR_S, self._forget)
+        self.refresh()
+
+    def render(self) -> Content:
+        if self._said:
+            hint = plain(f"  {self._said[1]}" if self._said[1] else "", "$text-accent")
+            return plain(self._said[0]).truncate(max(1, self.size.width - hint.cell_length), ellipsis=True) + hint
+        return _library(self.status["index"], self.status["indexing"]) if self.status else plain("")
+
+    def _forget(self) -> None:
+        self._said = None
+        self.refresh()
+
+
+def _library(index: Json, indexing: Json) -> Content:
+    failed = f" · {index['failed']:,} failed" if index["failed"] else ""
+    left = f" · {roughly(indexing['left_s'])} left" if indexing["left_s"] else ""
+    doing = " · scanning" if indexing["scanning"] else left
+    if index["pending"]:
         done = index["found"] - index["pending"]
-        left = (
-            " · scanning"
-            if indexing["scanning"]
-            else f" · {roughly(indexing['left_s'])} left"
-            if indexing["left_s"]
-            else ""
-        )
         return (
-            plain("Indexing ") + bar(done / index["found"], 20) + plain(f" {done:,}/{index['found']:,}{left}{failed}")
+            plain("Indexing ") + bar(done / index["found"], 20) + plain(f" {done:,}/{index['found']:,}{doing}{failed}")
         )
+    hearing = f" · the model has {indexing['unheard']:,} to hear" if indexing["unheard"] else ""
+    return plain(f"{index['analysed']:,} tracks{failed}{hearing}{doing}", "dim")

@@ -1,5 +1,6 @@
 """The map itself, drawn in half blocks, or in shades where there is no colour."""
 
+from contextlib import suppress
 from typing import ClassVar
 
 import numpy as np
@@ -16,14 +17,93 @@ from textual.widget import Widget
 
 from skipplay.atlas import charts
 from skipplay.atlas.atlas import MIDDLE, Atlas
-from skipplay.text import printable
+from skipplay.errors import SkipplayError
+from skipplay.library.track import id_from_text
+from skipplay.text import MARKS, printable
+from skipplay.tui.link import ask
 
+_MARKED = 300
 _SHADES = " ·░▒▓█"
 _MARK_STYLES = {"+": "white on green4", "♥": "white on deep_pink3", "-": "white on red3", "▶": "black on bright_yellow"}
 _LABEL, _CURSOR = Style.parse("bold bright_white on grey15"), Style.parse("bold black on bright_white")
 
 
-class Islands(Widget, can_focus=True):
+class IslandPicture(Widget):
+    blend: reactive[float] = reactive(float(MIDDLE))
+    chart = reactive(charts.ISLANDS)
+    marks: reactive[dict[int, str]] = reactive(dict)
+    _atlas: Atlas | None = None
+    _is_labelled = True
+    _drawn: tuple[object, list[list[Segment]]] = (None, [])
+
+    def set_atlas(self, atlas: Atlas, *, is_labelled: bool = True) -> None:
+        self._atlas, self._is_labelled = atlas, is_labelled
+        self.refresh()
+
+    async def mark(self) -> None:
+        """The station's verdicts, and the playing track."""
+        with suppress(SkipplayError):  # the daemon is gone
+            reply = await ask("recent", str(_MARKED))
+            marks = {play["id"]: MARKS[play["verdict"]] for play in reply["plays"] if play["verdict"]}
+            if track := reply["status"]["track"]:
+                marks.pop(track["id"], None)
+                marks[track["id"]] = "▶"
+            self.marks = {id_from_text(key) or 0: mark for key, mark in marks.items() if key}
+
+    def render_line(self, y: int) -> Strip:
+        if self._atlas is None or y >= self.size.height or not self.size.width:
+            return Strip.blank(self.size.width, self.rich_style)
+        if self._drawn[0] != (state := (self._atlas, self.size, self.blend, self.chart, self.marks)):
+            self._drawn = state, self._draw(self._atlas)
+        return Strip(self._row(y), self.size.width)
+
+    def _row(self, y: int) -> list[Segment]:
+        return list(self._drawn[1][y])
+
+    def _draw(self, atlas: Atlas) -> list[list[Segment]]:
+        width, height = self.size
+        if self.app.no_color:
+            levels = charts.field(atlas, self.chart, self.blend, height, width)
+            rows = [
+                [Segment(_SHADES[at], self.rich_style) for at in row] for row in (levels * 5.99).astype(int).tolist()
+            ]
+        else:
+            pixels = charts.picture(atlas, self.chart, self.blend, 2 * height, width).tolist()
+            rows = [
+                [
+                    Segment("▀", Style.from_color(Color.from_rgb(*a), Color.from_rgb(*b)))
+                    for a, b in zip(top, bottom, strict=True)
+                ]
+                for top, bottom in zip(pixels[::2], pixels[1::2], strict=True)
+            ]
+        taken = np.zeros((height, width), bool)
+        for island in atlas.islands(round(self.blend)) if self._is_labelled else ():
+            # One character must fill one cell. The side panel shows the label as it is.
+            label = "".join(c if cell_len(c) == 1 else "?" for c in printable("".join(island.words[:1])))[
+                : min(20, width)
+            ]
+            x, y = self._cell(island.spot)
+            x = min(max(0, x - len(label) // 2), width - len(label))
+            if not taken[y, max(0, x - 1) : x + len(label) + 1].any():
+                taken[y, x : x + len(label)] = True
+                rows[y][x : x + len(label)] = [Segment(character, _LABEL) for character in label]
+        for spot, mark in self._marked():
+            x, y = self._cell(spot)
+            rows[y][x] = Segment(mark, Style.parse(f"bold {_MARK_STYLES[mark]}"))
+        return rows
+
+    def _marked(self) -> list[tuple[tuple[float, float], str]]:
+        spots = self._atlas.spots_of(list(self.marks), self.blend) if self._atlas else {}
+        return [(spots[track], mark) for track, mark in self.marks.items() if track in spots]
+
+    def _cell(self, spot: tuple[float, float]) -> tuple[int, int]:
+        width, height = self.size
+        return min(width - 1, int(spot[0] * width)), min(height - 1, int(spot[1] * height))
+
+
+class Islands(IslandPicture, can_focus=True):
+    """With a cursor."""
+
     class Moved(Message):
         pass
 
@@ -31,20 +111,11 @@ class Islands(Widget, can_focus=True):
         pass
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding(f"{shift}{key}", f"walk({dx * stride}, {dy * stride})", show=False)
-        for key, dx, dy in (("left", -2, 0), ("right", 2, 0), ("up", 0, -1), ("down", 0, 1))
-        for shift, stride in (("", 1), ("shift+", 5))
+        Binding(keys, f"walk({dx * stride}, {dy * stride})", show=False)
+        for arrow, vi, dx, dy in (("left", "h", -2, 0), ("right", "l", 2, 0), ("up", "k", 0, -1), ("down", "j", 0, 1))
+        for keys, stride in ((f"{arrow},{vi}", 1), (f"shift+{arrow}", 5))
     ]
-    blend: reactive[float] = reactive(float(MIDDLE))
-    chart = reactive(charts.ISLANDS)
-    marks: reactive[dict[int, str]] = reactive(dict)
     spot = reactive((0.5, 0.5))  # the cursor, as shares of the width and the height
-    _atlas: Atlas | None = None
-    _drawn: tuple[object, list[list[Segment]]] = (None, [])
-
-    def set_atlas(self, atlas: Atlas) -> None:
-        self._atlas = atlas
-        self.focus().refresh()
 
     def go_to_playing(self) -> None:
         self.spot = next((spot for spot, mark in self._marked() if mark == "▶"), self.spot)
@@ -68,55 +139,11 @@ class Islands(Widget, can_focus=True):
     def on_mouse_move(self, event: events.MouseMove) -> None:
         self._point_at(event.x, event.y)
 
-    def render_line(self, y: int) -> Strip:
-        if self._atlas is None or y >= self.size.height or not self.size.width:
-            return Strip.blank(self.size.width, self.rich_style)
-        if self._drawn[0] != (state := (self.size, self.blend, self.chart, self.marks)):
-            self._drawn = state, self._draw(self._atlas)
-        row, (x, cursor_y) = list(self._drawn[1][y]), self._cell(self.spot)
+    def _row(self, y: int) -> list[Segment]:
+        row, (x, cursor_y) = super()._row(y), self._cell(self.spot)
         if y == cursor_y:
             row[x] = Segment(row[x].text if row[x].text in _MARK_STYLES else "X", _CURSOR)
-        return Strip(row, self.size.width)
-
-    def _draw(self, atlas: Atlas) -> list[list[Segment]]:
-        width, height = self.size
-        if self.app.no_color:
-            levels = charts.field(atlas, self.chart, self.blend, height, width)
-            rows = [
-                [Segment(_SHADES[at], self.rich_style) for at in row] for row in (levels * 5.99).astype(int).tolist()
-            ]
-        else:
-            pixels = charts.picture(atlas, self.chart, self.blend, 2 * height, width).tolist()
-            rows = [
-                [
-                    Segment("▀", Style.from_color(Color.from_rgb(*a), Color.from_rgb(*b)))
-                    for a, b in zip(top, bottom, strict=True)
-                ]
-                for top, bottom in zip(pixels[::2], pixels[1::2], strict=True)
-            ]
-        taken = np.zeros((height, width), bool)
-        for island in atlas.islands(round(self.blend)):
-            # One character must fill one cell. The side panel shows the label as it is.
-            label = "".join(c if cell_len(c) == 1 else "?" for c in printable("".join(island.words[:1])))[
-                : min(20, width)
-            ]
-            x, y = self._cell(island.spot)
-            x = min(max(0, x - len(label) // 2), width - len(label))
-            if not taken[y, max(0, x - 1) : x + len(label) + 1].any():
-                taken[y, x : x + len(label)] = True
-                rows[y][x : x + len(label)] = [Segment(character, _LABEL) for character in label]
-        for spot, mark in self._marked():
-            x, y = self._cell(spot)
-            rows[y][x] = Segment(mark, Style.parse(f"bold {_MARK_STYLES[mark]}"))
-        return rows
-
-    def _marked(self) -> list[tuple[tuple[float, float], str]]:
-        spots = self._atlas.spots_of(list(self.marks), self.blend) if self._atlas else {}
-        return [(spots[track], mark) for track, mark in self.marks.items() if track in spots]
-
-    def _cell(self, spot: tuple[float, float]) -> tuple[int, int]:
-        width, height = self.size
-        return min(width - 1, int(spot[0] * width)), min(height - 1, int(spot[1] * height))
+        return row
 
     def _point_at(self, x: int, y: int) -> None:
         width, height = self.size

@@ -22,9 +22,9 @@ def mark(verdict: str | None) -> Content:
     return plain(f"{MARKS[verdict]} ", f"bold {_STYLES[verdict]}")
 
 
-def reference(track: Json) -> str:
-    """How a command names this very track."""
-    return str(track["id"] or track["path"])
+def reference(row: Json) -> str:
+    """How a command names this very track, album or set."""
+    return str(row.get("query") or row["id"] or row["path"])
 
 
 def bar(share: float, width: int) -> Content:

@@ -15,15 +15,14 @@ from skipplay.atlas.atlas import LAYER_NAMES, Atlas, open_atlas
 from skipplay.atlas.charts import ISLANDS
 from skipplay.config.settings import Settings
 from skipplay.errors import SkipplayError
-from skipplay.library.track import Track, id_from_text, id_text
-from skipplay.text import MARKS, credit
+from skipplay.library.track import Track, id_text
+from skipplay.text import credit
 from skipplay.tui.islands import Islands
 from skipplay.tui.lines import plain, track_line
 from skipplay.tui.link import Json
 from skipplay.tui.orders import order
 
 _SEEDS = 3
-_MARKED = 300
 
 
 class MapScreen(Screen[None]):
@@ -56,10 +55,12 @@ class MapScreen(Screen[None]):
         reply = await order(self.app, "status")
         try:
             self._atlas = await asyncio.to_thread(open_atlas, self._settings)
+            await asyncio.to_thread(self._atlas.label)
         except SkipplayError as error:
             self.query_one("#heading", Static).update(plain(str(error)))
             return
         self._islands.set_atlas(self._atlas)
+        self._islands.focus()
         if reply:
             self._status = reply["status"]
             await self._mark()
@@ -116,10 +117,5 @@ class MapScreen(Screen[None]):
         )
 
     async def _mark(self) -> None:
-        if reply := await order(self.app, "recent", str(_MARKED)):
-            marks = {play["id"]: MARKS[play["verdict"]] for play in reply["plays"] if play["verdict"]}
-            if track := reply["status"]["track"]:
-                marks.pop(track["id"], None)
-                marks[track["id"]] = "▶"
-            self._islands.marks = {id_from_text(key) or 0: mark for key, mark in marks.items() if key}
-            self._head()
+        await self._islands.mark()
+        self._head()

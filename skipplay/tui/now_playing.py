@@ -1,4 +1,4 @@
-"""The playing track: its cover, its name, why it was chosen, and how far it is."""
+"""The playing track: its cover, its tags, and how far it is."""
 
 import asyncio
 import io
@@ -19,6 +19,14 @@ from skipplay.tui.link import Json
 
 _SYMBOLS = {"playing": "▶", "paused": "⏸", "stopped": "■"}
 _COVER_PIXELS = 480
+_NOTHING: Json = {
+    "title": "Nothing is playing",
+    "artists": [],
+    "album": "Search for something to play, or choose from the library",
+    "year": None,
+    "genres": [],
+    "path": None,
+}
 
 
 class Progress(Widget):
@@ -34,10 +42,12 @@ class Progress(Widget):
         share = self.position_s / self.duration_s if self.duration_s else 0
         return plain(left) + bar(share, self.size.width - len(left) - len(right)) + plain(right)
 
-    def on_click(self, event: events.Click) -> None:
+    async def on_click(self, event: events.Click) -> None:
         left, right = self._ends()
         share = (event.x - len(left)) / max(1, self.size.width - len(left) - len(right))
-        if 0 <= share < 1:
+        if share < 0:
+            await self.app.run_action("order('toggle')")
+        elif share < 1:
             self.post_message(self.Clicked(share))
 
     def _ends(self) -> tuple[str, str]:
@@ -52,30 +62,27 @@ class NowPlaying(Horizontal):
         yield Image(id="cover")
         with Vertical():
             yield Static(id="title")
-            yield Static(id="credit")
-            yield Static(id="reason")
+            yield Static(id="artist")
+            yield Static(id="album")
             yield Progress()
 
     def show(self, status: Json) -> None:
-        track = status["track"] or {
-            "title": "Nothing is playing",
-            "artists": [],
-            "album": "",
-            "reason": "Press / to find a seed, or o for your stations",
-            "path": None,
-        }
+        track = status["track"] or _NOTHING
         progress = self.query_one(Progress)
         progress.state, progress.position_s = status["state"], status["position_s"]
         progress.duration_s = track.get("duration_s") or 0
         progress.refresh()
-        if self._shown == (track, status["verdict"]):
+        if self._shown == (track, status["loved"]):
             return
-        self._shown = track, status["verdict"]
-        verdict = mark(status["verdict"]) if status["verdict"] else plain("")
-        album = f"{'  ·  ' if track['artists'] else ''}{track['album']}" if track["album"] else ""
-        self.query_one("#title", Static).update(verdict + plain(track["title"], "bold"), layout=False)
-        self.query_one("#credit", Static).update(plain(", ".join(track["artists"])) + plain(album, "dim"), layout=False)
-        self.query_one("#reason", Static).update(plain(track["reason"], "dim italic"), layout=False)
+        self._shown = track, status["loved"]
+        details = [track["album"], str(track["year"] or ""), ", ".join(track["genres"])]
+        lines = {
+            "#title": (mark("loved") if status["loved"] else plain("")) + plain(track["title"], "bold"),
+            "#artist": plain(", ".join(track["artists"]), "$text-primary"),
+            "#album": plain("  ·  ".join(filter(None, details)), "dim"),
+        }
+        for name, line in lines.items():
+            self.query_one(name, Static).update(line, layout=False)
         if track["path"] != self._path:
             self._path = track["path"]
             self._load_cover(track["path"])

@@ -9,11 +9,22 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 
 from skipplay.config.actions import ACTIONS
-from skipplay.tui.dialogs import Dialog, Menu, Question
+from skipplay.tui.dialogs import Confirmation, Dialog, Question, Rows
 from skipplay.tui.lines import plain
 from skipplay.tui.link import Json
 from skipplay.tui.orders import order
-from skipplay.tui.track_lists import Rows
+
+_LONGEST_LABEL = 32
+_IN_A_LIST = [
+    ("1-8", "Views; tab: other list"),
+    ("j k", "Down, up; g G: the ends"),
+    ("l h", "Open, back; * loves there"),
+    ("enter", "Play or open; P: play all"),
+    ("e E", "Queue it last, or next"),
+    ("r", "Start a station from it"),
+    (".", "More; or a right click"),
+    ("^p", "Command palette"),
+]
 
 
 class Picker(Dialog):
@@ -46,9 +57,8 @@ class Stations(Picker):
     ]
 
     def line(self, item: Json) -> Content:
-        return plain(item["label"], "bold" if item["name"] else "") + plain(
-            f"  +{item['accepted']} -{item['skipped']}", "dim"
-        )
+        name = plain(item["label"], "bold" if item["name"] else "").truncate(_LONGEST_LABEL, ellipsis=True, pad=True)
+        return name + plain(f"  {item['used_at'][:10]}  {item['accepted']} liked, {item['skipped']} skipped", "dim")
 
     async def action_use(self) -> None:
         if self.rows.chosen and await order(self.app, "station", "switch", f"#{self.rows.chosen['id']}"):
@@ -65,8 +75,8 @@ class Stations(Picker):
     @work
     async def action_delete(self) -> None:
         if station := self.rows.chosen:
-            answers = ["Keep it", "Delete it and its verdicts"]
-            if await self.app.push_screen_wait(Menu(station["label"], answers)) == answers[1]:
+            question = Confirmation(f"Delete {station['label']}?", "Its history and its loves stay.")
+            if await self.app.push_screen_wait(question):
                 await order(self.app, "station", "delete", f"#{station['id']}")
                 await self.reload()
 
@@ -103,8 +113,8 @@ class Help(Dialog):
         keys = [
             (self.app.get_key_display(Binding(self._keys[name].split(",")[0], name)), action.label)
             for name, action in ACTIONS.items()
+            if self._keys[name] and not name.startswith("show_")
         ]
-        keys += [("tab", "Move between the lists"), ("enter", "Act on a track in a list"), ("^p", "Command palette")]
-        cells = [plain(f"{key:>5} ", "bold $text-accent") + plain(f"{label:29}") for key, label in keys]
+        cells = [plain(f"{key:>5} ", "bold $text-accent") + plain(f"{label:29}") for key, label in keys + _IN_A_LIST]
         half = (len(cells) + 1) // 2
         self.rows.show([{"line": Content("").join(cells[row::half])} for row in range(half)])

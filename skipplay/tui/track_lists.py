@@ -1,48 +1,103 @@
-"""The history, and what comes next."""
+"""Tables whose rows can be played, queued or made a station; and the radio's three."""
 
-from collections.abc import Sequence
+from typing import ClassVar
 
-from textual.content import Content
-from textual.widgets import OptionList
-from textual.widgets.option_list import Option
+from textual import work
+from textual.binding import Binding, BindingType
+from textual.message import Message
 
-from skipplay.tui.lines import mark, plain, track_line
+from skipplay.tui import columns
+from skipplay.tui.dialogs import Menu
+from skipplay.tui.lines import reference
 from skipplay.tui.link import Json
+from skipplay.tui.orders import order
+from skipplay.tui.table import Table
+
+_ON_A_PLAY = {
+    "Mark accepted": "accepted",
+    "Mark loved": "loved",
+    "Mark skipped": "skipped",
+    "Remove the verdict": "none",
+}
 
 
-class Rows(OptionList):
-    """A list whose rows stand for JSON objects. It redraws only when they change."""
+class MusicTable(Table):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "open", show=False),
+        Binding("P", "use('play')", show=False),
+        Binding("e", "use('queue')", show=False),
+        Binding("E", "use('queue next')", show=False),
+        Binding("r", "use('start')", show=False),
+        Binding("full_stop", "menu", show=False),
+    ]
 
-    items: Sequence[Json] = ()
+    def choices(self, row: Json) -> dict[str, str]:
+        """The menu's labels, and their actions."""
+        return {
+            "Play now": "use('play')",
+            "Play next": "use('queue next')",
+            "Add to the queue": "use('queue')",
+            "Start a station": "use('start')",
+            "Add to this station": "use('station add')",
+            **({label: f"judge('{verdict}')" for label, verdict in _ON_A_PLAY.items()} if "play" in row else {}),
+        }
 
-    @property
-    def chosen(self) -> Json | None:
-        return None if self.highlighted is None or not self.items else self.items[self.highlighted]
+    async def action_open(self) -> None:
+        await self.action_use("play")
 
-    def line(self, item: Json) -> Content:
-        line: Content = item["line"]
-        return line
+    async def action_use(self, command: str) -> None:
+        if row := self.chosen:
+            await order(self.app, *command.split(), reference(row))
 
-    def show(self, items: Sequence[Json]) -> None:
-        if items != self.items:
-            self.items, highlighted = items, self.highlighted or 0
-            self.set_options([Option(self.line(item)) for item in items])
-            self.highlighted = min(highlighted, len(items) - 1) if items else None
+    async def action_judge(self, verdict: str) -> None:
+        if row := self.chosen:
+            await order(self.app, "verdict", str(row["play"]), verdict)
+
+    def action_menu(self) -> None:
+        if row := self.chosen:
+            self._offer(row)
+
+    @work
+    async def _offer(self, row: Json) -> None:
+        choices = self.choices(row)
+        if choice := await self.app.push_screen_wait(Menu(row.get("title") or row.get("name", ""), list(choices))):
+            if self.find(row):
+                await self.run_action(choices[choice])
+            else:
+                self.notify("The list has moved on, so nothing was done", severity="warning")
 
 
-class History(Rows):
-    BORDER_TITLE = "History"
-
-    def line(self, item: Json) -> Content:
-        return mark(item["verdict"]) + track_line(item, "dim" if item["verdict"] == "skipped" else "")
+class History(MusicTable):
+    BORDER_TITLE = "Before"
+    columns = columns.PLAYED
 
 
-class Upcoming(Rows):
+class Upcoming(MusicTable):
     BORDER_TITLE = "Up next"
+    columns = columns.COMING
 
-    def line(self, item: Json) -> Content:
-        return track_line(item) + "\n" + plain(f"  {item['reason']}", "dim italic")
+    class Selected(Message):
+        def __init__(self, reason: str) -> None:
+            super().__init__()
+            self.reason = reason
+
+    def watch_cursor(self) -> None:
+        super().watch_cursor()
+        self.describe()
+
+    def on_blur(self) -> None:
+        self.post_message(self.Selected(""))
+
+    def describe(self) -> None:
+        if self.has_focus:
+            self.post_message(self.Selected(f"Why: {self.chosen['reason']}" if self.chosen else ""))
 
 
 class IfSkipped(Upcoming):
     BORDER_TITLE = "If you skip"
+
+    def show_unless_next(self, track: Json | None, upcoming: list[Json]) -> None:
+        is_the_same = track is not None and any(reference(each) == reference(track) for each in upcoming[:1])
+        self.when_empty = "The same track plays next" if is_the_same else ""
+        self.show([track] if track and not is_the_same else [])
+        self.refresh()

@@ -25,8 +25,10 @@ Node = Group | Artist
 class TreeScreen(Screen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "seed", "Start a station", priority=True),
-        Binding("right", "unfold", "Open", priority=True),
-        Binding("left", "fold", "Close", priority=True),
+        Binding("right,l", "unfold", "Open", priority=True),
+        Binding("left,h", "fold", "Close", priority=True),
+        Binding("j", "step(1)", show=False),
+        Binding("k", "step(-1)", show=False),
         Binding("escape", "app.pop_screen", "Back"),
     ]
 
@@ -55,6 +57,9 @@ class TreeScreen(Screen[None]):
     async def on_tree_node_expanded(self, event: Tree.NodeExpanded[Node]) -> None:
         if isinstance(event.node.data, Group) and not event.node.children:
             await self._fill(event.node, event.node.data)
+
+    def action_step(self, lines: int) -> None:
+        self._groups.move_cursor_to_line(max(0, min(self._groups.last_line, self._groups.cursor_line + lines)))
 
     def action_unfold(self) -> None:
         if node := self._groups.cursor_node:

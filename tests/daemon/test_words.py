@@ -1,5 +1,6 @@
 """Asking in words, and being remembered, through the command line and the socket."""
 
+import secrets
 import sqlite3
 from contextlib import closing
 
@@ -25,7 +26,7 @@ def skip_an_artist(home, tracks, artist):
     """In new stations of its own style, until it is no longer offered. Returns how many that took."""
     seed = next(track for track in tracks if track.style == artist.split()[0].lower() and track.artist != artist)
     for station in range(9):
-        home.start("--seed", seed.path)
+        home.start("--seed", seed.path, "--station", secrets.token_hex(4))
         skips = 0
         for _ in range(7):
             is_theirs = home.do("status")["track"]["artists"] == [artist]

@@ -128,7 +128,7 @@ class Bench:
             self.settle()
 
     def open(self, seed=TRACKS[0]):
-        self.send(events.Open(seed, Opening(None, None, ())))
+        self.send(events.Open(Pick(seed, "", Origin.SEED), Opening(None, None, ())))
 
     def skip(self):
         self.send(events.Judge(self.state.pressable, Verdict.SKIPPED))

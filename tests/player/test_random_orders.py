@@ -9,9 +9,9 @@ import pytest
 from skipplay.errors import SkipplayError
 from skipplay.playback.backend import End, Ended, Started
 from skipplay.player import events
-from skipplay.player.state import Choosing, Halt, Halted, Idle, Library, Loading, Opening, Paused, Playing
+from skipplay.player.state import Choosing, Halt, Halted, Idle, Library, Loading, Opening, Paused, Playing, Repeat
 from skipplay.radio.plays import Verdict
-from skipplay.stations import directory, log
+from skipplay.stations import directory, log, queue
 from skipplay.stations.bans import Bans
 from skipplay.stations.pick import Origin, Pick
 from skipplay.stations.wish import Wish
@@ -74,12 +74,21 @@ class Chaos:
         bench, track = self.bench, self.random.choice(TRACKS)
         station = self.random.choice(directory.every(bench.store))
         settings = replace(bench.state.settings, audio_output=self.random.choice(["null", "auto"]))
+        album = tuple(Pick(each, "", Origin.ALBUM, follows_play=True) for each in self.random.sample(TRACKS, 3))
+        places = range(*sorted(self.random.sample(range(6), 2)))
         choices = [
             events.Next(),
-            events.Open(track, Opening(self.random.choice([None, station.id]), None, (TRACKS[0],))),
-            events.Open(track, Opening(None, None, (), (TRACKS[1], TRACKS[2]), Wish(("genre:jazz",))), is_typical=True),
-            events.PlayNow(Pick(track, "", Origin.QUEUE), followers=(Pick(TRACKS[3], "", Origin.ALBUM),)),
-            events.Enqueue((Pick(track, "", Origin.QUEUE),)),
+            events.Open(
+                Pick(track, "", Origin.SEED), Opening(self.random.choice([None, station.id]), None, (TRACKS[0],))
+            ),
+            events.Open(album[0], Opening(None, None, (), (TRACKS[1], TRACKS[2]), Wish(("genre:jazz",))), album[1:]),
+            events.PlayNow(Pick(track, "", Origin.QUEUE)),
+            events.Enqueue(album, first=self.random.random() < 0.5),
+            events.Unqueue((places,)),
+            events.MoveQueued(places, self.random.randrange(9)),
+            events.ShuffleQueue(1),
+            events.SetRepeat(self.random.choice([Repeat.OFF, *Repeat])),
+            events.StopAfter(True),
             events.AddSeeds((track,), (TRACKS[2],)),
             events.EmptyQueue(),
             events.Pause(True),
@@ -123,6 +132,7 @@ class Chaos:
             assert play.verdict != "skipped" or play.number in self.may_be_skipped
             assert play.loved == (play.track.id in self.loved)
         assert {number: self.stored(number) for number in self.verdicts} == self.verdicts, "no verdict is lost"
+        assert queue.read(bench.store) == bench.state.astray + bench.state.queue, "the store has the queue"
         assert Bans(bench.store).ids <= self.may_be_banned
         for ending in bench.state.endings:
             assert self.stored(ending.number) == ending.verdict, "the lookahead is told what is stored"
@@ -141,9 +151,11 @@ def test_no_order_of_events_loses_or_misplaces_a_verdict_or_leaves_the_player_st
     assert len(bench.plays()) > 5
     assert set(db.execute("SELECT * FROM standings")) == set(db.execute("SELECT * FROM latest"))
     for station in directory.every(bench.store):
-        latest = {play.ref: play.verdict for play in log.recent(bench.store, station.id, STEPS) if play.verdict}
-        skipped = list(latest.values()).count("skipped")
-        assert (station.accepted, station.skipped) == (len(latest) - skipped, skipped)
+        plays = log.recent(bench.store, station.id, 9 * STEPS)
+        latest, heard = {play.ref: play for play in plays if play.verdict}, {play.ref for play in plays if play.played}
+        skipped = sum(play.verdict == "skipped" for play in latest.values())
+        accepted = sum(play.verdict != "skipped" and (play.seed or ref in heard) for ref, play in latest.items())
+        assert (station.accepted, station.skipped) == (accepted, skipped)
     bench.do(Library(), "deliver")
     phase = bench.state.phase
     assert not isinstance(phase, Loading | Choosing)

@@ -175,7 +175,7 @@ def test_a_seed_that_cannot_be_played_changes_nothing(bench):
 
 
 def test_a_ban_while_a_new_seed_loads_hits_neither_track(bench):
-    bench.send(events.Open(TRACKS[9], Opening(None, None, ())))
+    bench.send(events.Open(Pick(TRACKS[9], "", Origin.SEED), Opening(None, None, ())))
     assert too_late(bench, events.BanTrack(bench.state.pressable))
 
 

@@ -24,9 +24,17 @@ LIBRARY = {
     "a/flamenco": {**DAVIS, "title": "Flamenco Sketches", "track": "1", "disc": "2", "mood": "Relaxed"},
     "b/jamming": {**MARLEY, "title": "Jamming"},
     "b/exodus": {**MARLEY, "title": "Exodus"},
-    "c/dub": {"artist": "King Tubby", "title": "Café Dub", "genre": "Dub", "date": "1981"},
+    "c/dub": {"artist": "King Tubby", "title": "Café Dub", "album": "Greatest Hits", "genre": "Dub", "date": "1981"},
     "c/reggae": {"artist": "The Rappers", "title": "Reggae", "genre": "Hip Hop", "date": "1994", "bpm": "140"},
-    "c/sunny": {"artist": "Bobby Hebb", "title": "Sunny", "genre": "Soul", "date": "1966", "bpm": "80"},
+    "c/sunny": {
+        "artist": "Bobby Hebb",
+        "title": "Sunny",
+        "album": "Greatest Hits",
+        "album_artist": "Bobby Hebb",
+        "genre": "Soul",
+        "date": "1966",
+        "bpm": "80",
+    },
     "d/hells": {"artist": "AC/DC", "title": "Hell’s Bells", "genre": "Hard Rock", "album_artist": "Various"},  # noqa: RUF001
     "d/air": {"artist": "Some Players", "title": "Air (Live)", "genre": "Baroque", "composer": "J. S. Bach"},
 }
@@ -50,6 +58,10 @@ def asking(home, indexed):
         yield Asking(index, store, Settings(), str(indexed.music))
 
 
+def played(asking, query):
+    return asking.to_play([query], now=True).tracks
+
+
 def names(tracks):
     return " ".join(Path(track.place.path).stem for track in tracks)
 
@@ -71,6 +83,13 @@ def names(tracks):
         ("rappers", "reggae"),
         ("sunny", "sunny"),
         ("so what by miles davis", "what"),
+        ("so what by miles", "what"),
+        ("some jazz please", "flamenco green what"),
+        ("bob marley or king tubby", "dub exodus jamming"),
+        ("artist:marley or artist:hebb", "exodus jamming sunny"),
+        ("reggae but not tubby", "exodus jamming"),
+        ("tubby hits", "dub"),
+        ("bobby hebb greatest", "sunny"),
         ("acdc", "hells"),
         ("ac dc", "hells"),
         ("hell's bells", "hells"),
@@ -97,19 +116,22 @@ def test_which_tracks_a_query_means(asking, query, expected):
 
 
 def test_a_tag_speaks_for_a_mood_and_a_tempo(asking):
-    assert names(asking.to_play("calm jazz", 9).tracks).split().count("flamenco") == 1
-    assert "reggae" in names(asking.to_play("fast", 9).tracks)
-    assert "sunny" not in names(asking.to_play("fast", 9).tracks)
+    assert names(played(asking, "calm jazz")).split().count("flamenco") == 1
+    assert "reggae" in names(played(asking, "fast"))
+    assert "sunny" not in names(played(asking, "fast"))
 
 
-@pytest.mark.parametrize(("query", "other"), [("reggae", "reggae"), ("exodus", "exodus jamming")])
+@pytest.mark.parametrize(
+    ("query", "other"), [("reggae", "reggae"), ("exodus", "exodus jamming"), ("greatest hits", "dub|sunny")]
+)
 def test_the_reply_says_how_to_get_the_other_reading(asking, query, other):
-    instead = asking.to_play(query, 9).reading.partition(", say ")[2]
-    assert sorted(names(asking.to_play(instead, 9).tracks).split()) == other.split()
+    instead = asking.to_play([query], now=True).reading.partition(", say ")[2]
+    assert " ".join(sorted(names(played(asking, instead)).split())) in other.split("|")
+    assert played(asking, instead) != played(asking, query)
 
 
 def test_an_album_is_in_disc_and_track_order(asking):
-    found = asking.to_play("kind of blue", 9)
+    found = asking.to_play(["kind of blue"], now=True)
     assert (names(found.tracks), found.reading) == ("what green flamenco", "read as the album Kind of Blue")
 
 
@@ -119,6 +141,7 @@ def test_an_album_is_in_disc_and_track_order(asking):
         ("regae", "did you mean reggae?"),
         ("miles davsi", "did you mean miles davis?"),
         ("artsit:marley", "did you mean artist:"),
+        ("mood:hapy", "did you mean happy?"),
         ("qwzx", "try fewer words"),
         ("year:soon", "year: takes 1975"),
         ("loved", "no track is loved"),
@@ -127,7 +150,7 @@ def test_an_album_is_in_disc_and_track_order(asking):
 )
 def test_words_that_mean_nothing_say_why(asking, query, said):
     with pytest.raises(SkipplayError, match=said):
-        asking.to_play(query, 9)
+        asking.to_play([query], now=True)
 
 
 def test_separate_words_are_one_query_unless_they_are_files_or_only_make_sense_apart(asking):
@@ -139,6 +162,16 @@ def test_separate_words_are_one_query_unless_they_are_files_or_only_make_sense_a
     assert names(seeded("so what", "jamming").tracks) == "what jamming"
     with pytest.raises(SkipplayError, match="nothing in the library matches 60s reggae"):
         seeded("60s", "reggae")
+    with pytest.raises(SkipplayError, match="nothing in the library matches"):
+        seeded("sunny", "jamming")
+
+
+def test_while_the_library_is_being_read_no_song_stands_in_for_a_genre(asking):
+    with asking.lookup.matcher.index.db as db:
+        db.execute("UPDATE files SET state = 0 WHERE id IN (SELECT file FROM terms WHERE value = 'dub')")
+        db.execute("DELETE FROM terms WHERE field = 'genre' AND value IN ('dub', 'roots reggae')")
+    with pytest.raises(SkipplayError, match="still being analysed"):
+        played(asking, "reggae")
 
 
 def test_no_query_fails_but_with_a_message(asking):

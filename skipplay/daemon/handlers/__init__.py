@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 
-from skipplay.daemon.handlers import judging, library, stations, transport
+from skipplay.daemon.handlers import judging, library, modes, queue, stations, transport
 from skipplay.daemon.handlers.call import Call
 from skipplay.protocol.commands import COMMANDS
 from skipplay.protocol.replies import Answer
@@ -26,11 +26,21 @@ HANDLERS: dict[str, Callable[[Call], Awaitable[Answer | None]]] = {
     "toggle": transport.toggle,
     "pause": transport.pause,
     "play": transport.play,
-    "queue": transport.queue,
-    "unqueue": transport.unqueue,
+    "queue": queue.add,
+    "queue next": queue.add,
+    "queue list": queue.show,
+    "queue move": queue.move,
+    "queue remove": queue.remove,
+    "queue shuffle": queue.shuffle,
+    "queue clear": queue.clear,
+    "unqueue": queue.clear,
+    "repeat": modes.repeat,
+    "stop-after": modes.stop_after,
+    "sleep": modes.sleep,
     "seek": transport.seek,
     "volume": transport.volume,
     "search": library.search,
+    "list": library.list_page,
     "failed": library.failed,
     "rescan": library.rescan,
     "set": library.set_live,

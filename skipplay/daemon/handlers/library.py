@@ -13,10 +13,19 @@ from skipplay.library.index import Index
 from skipplay.playback import libmpv
 from skipplay.player import events
 from skipplay.protocol.replies import Answer
+from skipplay.stations import preferences
+
+_PAGE = 1000
 
 
 async def search(call: Call) -> Answer:
     return await call.finder.ask(lambda asking: asking.lookup.search(call.text), call.request.cwd)
+
+
+async def list_page(call: Call) -> Answer:
+    what, *words = call.request.words
+    page = call.request.page(_PAGE)
+    return await call.finder.ask(lambda asking: asking.page_of(what.lower(), " ".join(words), page), call.request.cwd)
 
 
 async def failed(call: Call) -> Answer:
@@ -35,17 +44,21 @@ async def set_live(call: Call) -> Answer:
     key, value = plain_key(name), " ".join(words)
     if key not in LIVE:
         raise SkipplayError(f"set changes {', '.join(LIVE)}, not {name}; the rest is in the config file")
-    await configure(call, {key: value}, read_config=False)
+    to_remember = key, preferences.overruling(call.runtime.configured, key, value)
+    await configure(call, {key: value}, read_config=False, to_remember=to_remember)
     if key == "measure":
         await call.finder.follow_library()
     return {"message": f"{key} is {status(call.runtime).get(key, value)}"}
 
 
-async def configure(call: Call, changes: dict[str, object], *, read_config: bool) -> None:
+async def configure(
+    call: Call, changes: dict[str, object], *, read_config: bool, to_remember: tuple[str, str] | None = None
+) -> None:
     """What `set` can change outlasts a new reading of the config."""
     before = settings = call.runtime.state.settings
     if read_config:
-        settings = replace(await looked_up(file.load), **{key: getattr(before, key) for key in LIVE})
+        call.runtime.configured = await looked_up(file.load)
+        settings = replace(call.runtime.configured, **{key: getattr(before, key) for key in LIVE})
     elif "measure" in changes:
         settings = replace(before, model_trouble=await looked_up(model.trouble))
     settings = settings.changed(changes)
@@ -53,4 +66,4 @@ async def configure(call: Call, changes: dict[str, object], *, read_config: bool
         settings.recipe.check_usable((await call.finder.from_index(Index.counts)).found)
     if settings.audio_output != before.audio_output:
         await looked_up(lambda: libmpv.check_output(settings.audio_output))
-    await call.runtime.submit(events.Configure(settings))
+    await call.runtime.submit(events.Configure(settings, to_remember))

@@ -17,6 +17,7 @@ from skipplay.stations.asking import Asking
 from skipplay.stations.bans import Bans
 from skipplay.stations.directory import Station
 from skipplay.stations.log import Logged
+from skipplay.stations.pick import Origin, Pick
 from skipplay.stations.store import StationId, Store
 from skipplay.stations.wish import Found, Wish
 
@@ -32,7 +33,7 @@ async def start(call: Call) -> Answer:
     if not (station or found.tracks or found.typical):
         found = await call.finder.ask(Asking.by_taste)
     if found.tracks or found.typical:
-        return await _open(call, found, station.id if station else None, name)
+        return await _seed(call, found, station.id if station else None, name)
     note = await _follow_seeds_of(call, station)
     if not call.runtime.indexing.roots:
         raise SkipplayError(NO_LIBRARY_YET, NO_LIBRARY)
@@ -80,12 +81,27 @@ async def restore(call: Call) -> Answer:
     return {"message": message}
 
 
-async def _open(call: Call, found: Found, station: StationId | None, name: str | None) -> Answer:
-    first, typical = (*found.tracks, *found.typical)[0], found.typical if found.tracks else found.typical[1:]
-    opening = Opening(station, name, found.tracks[1:], typical, found.wish or Wish())
-    await call.try_to_play(events.Open(first, opening, is_typical=not found.tracks))
+async def open_station(call: Call, command: events.Open) -> str | None:
+    """An unnamed station that was opened the same way goes on. Returns a note on the library."""
+    first, opening = command.first.track, command.opening
+    if opening.station is None and opening.name is None:
+        same = await call.finder.from_store(lambda store: directory.opened_with(store, opening.wish))
+        command = command._replace(opening=opening._replace(station=same))
+    await call.try_to_play(command)
     call.finder.seed_folder = os.path.dirname(first.place.path)
-    return {"note": await call.finder.follow_library(found.unanalysed), "reading": found.reading}
+    return await call.finder.follow_library(Found((first, *opening.more_seeds), opening.typical).unanalysed)
+
+
+async def _seed(call: Call, found: Found, station: StationId | None, name: str | None) -> Answer:
+    if found.tracks:
+        first, typical = Pick(found.tracks[0], "the seed", Origin.SEED), found.typical
+    else:
+        first, typical = Pick(found.typical[0], "typical of the station", Origin.RADIO), found.typical[1:]
+    opening = Opening(station, name, found.tracks[1:], typical, found.wish or Wish())
+    note = await open_station(call, events.Open(first, opening))
+    if queued := len(call.runtime.state.queue):
+        note = note or f"the queue has {queued:,} more before the station goes on; skipplay queue clear empties it"
+    return {"note": note, "reading": found.reading}
 
 
 async def _follow_seeds_of(call: Call, station: Station | None) -> str | None:

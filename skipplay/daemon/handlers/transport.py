@@ -1,17 +1,20 @@
 """The commands that move about in the music, and judge nothing."""
 
 import re
-from collections.abc import Sequence
 
 from skipplay.daemon.handlers.call import Call
-from skipplay.daemon.handlers.stations import start
+from skipplay.daemon.handlers.queue import picks
+from skipplay.daemon.handlers.stations import open_station, start
 from skipplay.errors import SkipplayError
-from skipplay.library.track import Track
 from skipplay.player import events, rules
+from skipplay.player.state import Opening
 from skipplay.protocol.commands import Request
 from skipplay.protocol.replies import Answer
 from skipplay.stations import log
-from skipplay.stations.pick import Origin, Pick
+from skipplay.stations.pick import Pick
+from skipplay.stations.wish import Wish
+
+_RESTARTS_AFTER_S = 3
 
 
 async def next_track(call: Call) -> None:
@@ -22,7 +25,7 @@ async def previous(call: Call) -> None:
     now, station = rules.current(call.runtime.state), call.runtime.state.station
     assert station is not None
     earlier = await call.finder.from_store(lambda store: log.last_played(store, station, now.repeats or now.number))
-    if earlier is None:
+    if earlier is None or now.position_s > _RESTARTS_AFTER_S:
         await call.runtime.submit(events.Seek(0))
         return
     pick = Pick(await call.finder.locate(earlier.track), "played again", earlier.origin)
@@ -32,31 +35,24 @@ async def previous(call: Call) -> None:
 async def toggle(call: Call) -> None:
     state = call.runtime.state
     sounds = not state.in_force.paused and (state.now is not None or not state.steady)
-    await (pause if sounds else play)(call)
+    await (pause(call) if sounds else play(call))
 
 
 async def pause(call: Call) -> None:
     await call.runtime.submit(events.Pause(True))
 
 
-async def play(call: Call) -> None:
-    if call.found.tracks:
-        first, *others = _picks(call.found.tracks, "your choice")
-        await call.try_to_play(events.PlayNow(first, followers=tuple(others)))
-    elif call.runtime.state.station is None:
-        await start(call)
-    else:
-        await call.runtime.submit(events.Pause(False))
-
-
-async def queue(call: Call) -> Answer:
-    first, *others = call.found.tracks
-    await call.runtime.submit(events.Enqueue(_picks(call.found.tracks, "queued")))
-    return {"message": f"queued {first.name}" + (f" and {len(others)} more" if others else "")}
-
-
-async def unqueue(call: Call) -> None:
-    await call.runtime.submit(events.EmptyQueue())
+async def play(call: Call) -> Answer:
+    """Several tracks open a station that carries on from them. One alone interrupts the station that is on."""
+    found, is_tuned = call.found, call.runtime.state.station is not None
+    chosen = picks(found.tracks, "your choice", follows_play=True)
+    if len(chosen) > 1 or (chosen and not is_tuned):
+        opening = Opening(None, None, (), found.typical, found.wish or Wish())
+        return {"note": await open_station(call, events.Open(chosen[0], opening, chosen[1:]))}
+    if not is_tuned:
+        return await start(call)
+    await (call.try_to_play(events.PlayNow(chosen[0])) if chosen else call.runtime.submit(events.Pause(False)))
+    return {}
 
 
 async def seek(call: Call) -> None:
@@ -69,11 +65,6 @@ async def volume(call: Call) -> None:
     if call.request.words:
         level = _amount(call.request, call.runtime.state.volume, 100, "0 to 100, +5 or -5")
         await call.runtime.submit(events.SetVolume(level))
-
-
-def _picks(tracks: Sequence[Track], reason: str) -> tuple[Pick, ...]:
-    is_album = len(tracks) > 1 and all(track.album and track.album == tracks[0].album for track in tracks)
-    return tuple(Pick(track, reason, Origin.ALBUM if is_album else Origin.QUEUE) for track in tracks)
 
 
 def _amount(request: Request, current: float, whole: float, forms: str) -> float:

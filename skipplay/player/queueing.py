@@ -1,0 +1,77 @@
+"""The rules for the queue."""
+
+import random
+from dataclasses import replace
+from itertools import cycle, islice
+from typing import assert_never
+
+from skipplay.errors import SkipplayError
+from skipplay.player import events
+from skipplay.player.effects import LogQueue, Step
+from skipplay.player.state import Repeat, State
+from skipplay.stations.pick import Pick
+from skipplay.stations.plan import AHEAD
+from skipplay.stations.queue import LONGEST_QUEUE
+
+HEAD = AHEAD + 1  # as far as any plan looks
+
+Queue = tuple[Pick, ...]
+
+
+def edited(state: State, edit: events.QueueEdit) -> State:
+    queue = state.queue
+    match edit:
+        case events.Enqueue(picks, first):
+            check_room(len(queue) + len(picks))
+            return replace(state, queue=picks + queue if first else queue + picks)
+        case events.Unqueue(places):
+            gone = {place for each in places for place in _checked(queue, each)}
+            return replace(state, queue=tuple(pick for place, pick in enumerate(queue) if place not in gone))
+        case events.MoveQueued(places, to):
+            _checked(queue, places)
+            others = queue[: places.start] + queue[places.stop :]
+            return replace(state, queue=others[:to] + queue[places.start : places.stop] + others[to:])
+        case events.ShuffleQueue(chance):
+            return replace(state, queue=tuple(random.Random(chance).sample(queue, len(queue))))
+        case events.EmptyQueue():
+            return replace(state, queue=(), astray=(), unqueued=())
+        case _:
+            assert_never(edit)
+
+
+def check_room(length: int) -> None:
+    if length > LONGEST_QUEUE:
+        raise SkipplayError(f"the queue holds at most {LONGEST_QUEUE:,} tracks; skipplay queue clear empties it")
+
+
+def led_by(queue: Queue, followers: Queue) -> Queue:
+    """What an earlier `play` left in it makes way."""
+    return followers + tuple(pick for pick in queue if not pick.follows_play) if followers else queue
+
+
+def repeated(state: State) -> Queue:
+    """What joins the end of the queue as the current play ends. After a step back, it is there already."""
+    now = state.now
+    if state.repeat is not Repeat.QUEUE or now is None or not now.pick.is_queued:
+        return ()
+    return () if state.queue and state.queue[-1].track.same_as(now.track) else (now.pick,)
+
+
+def coming(state: State) -> Queue:
+    head = state.queue[:HEAD]
+    return tuple(islice(cycle(head + repeated(state)), HEAD)) if state.repeat is Repeat.QUEUE else head
+
+
+def logged(before: State, step: Step) -> Step:
+    """Whichever rule changed the queue, the store follows. A track that went astray has another try after a restart."""
+    after = step.state
+    if after.queue is before.queue and after.astray is before.astray:
+        return step
+    counted = Step(replace(after, queue_edits=before.queue_edits + 1), step.effects)
+    return counted.also(LogQueue(before.astray + before.queue, after.astray + after.queue))
+
+
+def _checked(queue: Queue, places: range) -> range:
+    if places.stop > len(queue):
+        raise SkipplayError(f"the queue has no track {places.stop}; it holds {len(queue)}")
+    return places

@@ -1,0 +1,77 @@
+"""The library as lists to browse: its artists, albums and genres, and its newest files. Only a page is ever read."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from skipplay.arrays import Ints, Mask
+from skipplay.library import terms
+from skipplay.library.index import Index
+from skipplay.library.names import album_folder
+from skipplay.library.track import Track
+from skipplay.protocol.replies import GroupJson
+from skipplay.query.matching import Matcher
+from skipplay.query.syntax import Condition, Conditions, Kind, Reading
+from skipplay.text import bare
+
+FIELDS = {"artists": "artist", "albums": "release", "genres": "genre"}
+
+
+def groups(matcher: Matcher, what: str, within: Conditions, page: slice) -> tuple[list[GroupJson], int]:
+    """That page of those that have a track `within`, and how many there are in all."""
+    grouped = terms.grouped(matcher.index, FIELDS[what])
+    if not grouped:
+        return [], 0
+    files = _numbers(",".join(files for _, files in grouped))
+    group = np.repeat(np.arange(len(grouped)), [files.count(",") + 1 for _, files in grouped])
+    wanted = _wanted(matcher, within, files)
+    kept, firsts, counts = np.unique(group[wanted], return_index=True, return_counts=True)
+    tracks = matcher.index.by_files(files[wanted][firsts[page]].tolist())
+    rows = zip(kept[page], tracks, counts[page].tolist(), strict=False)  # a file may have been forgotten just now
+    return [_row(what, str(grouped[at][0]), track, count, within) for at, track, count in rows], len(kept)
+
+
+def newest(matcher: Matcher, within: Conditions, page: slice) -> tuple[list[Track], int]:
+    added, files = map(_numbers, terms.in_order(matcher.index, "added"))
+    files = files[np.argsort(-added, kind="stable")]
+    files = files[_wanted(matcher, within, files)]
+    return matcher.index.by_files(files[page].tolist()), len(files)
+
+
+def album_of(track: Track) -> Conditions:
+    """Its album, and no other of that name."""
+    owner = track.tags.album_artist
+    place = (
+        Condition("albumartist", owner, exact=True) if owner else Condition("path", album_folder(track.place.path)[0])
+    )
+    return Condition("album", track.album, exact=True), place
+
+
+def _row(what: str, key: str, track: Track, count: int, within: Conditions) -> GroupJson:
+    def written(conditions: Sequence[Condition]) -> str:
+        return str(Reading(tuple(conditions), Kind.SET))
+
+    if what == "albums":
+        artist = track.tags.album_artist or "".join(track.artists[:1])
+        query = written(album_of(track))
+        return {"name": track.album, "artist": artist, "year": track.tags.year or None, "tracks": count, "query": query}
+    if what == "artists":
+        name = next((name for name in track.artists if terms.name_key(name) == key), key)
+    else:
+        name = next((name for name in track.tags.genres if bare(name, " ") == key), key)
+    own = Condition(FIELDS[what], name.replace(",", " ") if what == "genres" else name, exact=True)
+    return {"name": name, "tracks": count, "query": written([own, *within])}
+
+
+def _wanted(matcher: Matcher, within: Conditions, files: Ints) -> Mask:
+    fits = np.append(matcher.fit(within) > 0, False)  # the extra place is for files that have arrived since
+    wanted: Mask = fits[files.clip(max=len(fits) - 1)] & _is_playable(matcher.index, files)
+    return wanted
+
+
+def _is_playable(index: Index, files: Ints) -> Mask:
+    return np.isin(files, _numbers(index.all_playable()), kind="table")
+
+
+def _numbers(listed: str) -> Ints:
+    return np.fromstring(listed, np.int64, sep=",")

@@ -1,0 +1,104 @@
+"""The library's lists, and those that open from their rows."""
+
+from collections.abc import Sequence
+from typing import ClassVar, NamedTuple
+
+from textual.binding import Binding, BindingType
+
+from skipplay.errors import SkipplayError
+from skipplay.tui import columns
+from skipplay.tui.lines import plain, reference
+from skipplay.tui.link import Json, ask
+from skipplay.tui.orders import order
+from skipplay.tui.track_lists import MusicTable
+
+_OPENS = {"artists": "tracks", "albums": "tracks", "genres": "artists"}
+_WHEN_EMPTY = {
+    "loved": "You love no track yet",
+    "history": "Nothing has been played yet",
+    "genres": "No track has a genre tag. The search finds genres by ear",
+}
+_PLAYED_ON = 1000  # tracks from the chosen one on
+
+
+class _Level(NamedTuple):
+    what: str
+    title: str
+    query: str = ""
+    cursor: int = 0
+
+
+class LibraryView(MusicTable):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("l", "enter", show=False),
+        Binding("h,escape,backspace", "back", show=False),
+    ]
+    has_headings = True
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._paths: dict[str, list[_Level]] = {}  # each view returns to where it was left
+        self._path = [_Level("artists", "")]
+        self._seen: object = None
+
+    def turn_to(self, view: str) -> None:
+        """Asked for the view that it shows, it goes back to its top."""
+        is_shown = self.has_focus and self._path is self._paths.get(view)
+        self._path[-1] = self._path[-1]._replace(cursor=self.cursor)
+        self._path = self._paths.setdefault(view, [_Level(view, view.title())])
+        if is_shown:
+            del self._path[1:]
+        self._show_level()
+
+    def follow(self, status: Json) -> None:
+        """While the library grows, a list that kept shifting would be of no use."""
+        what = self._path[-1].what
+        is_growing = status["indexing"]["active"] and self.total > 0
+        seen = (status["play"], status["edits"], status["loved"]) if what in ("loved", "history") else status["index"]
+        if seen != self._seen and self.display and (what in ("loved", "history") or not is_growing):
+            self._seen = seen
+            self.reload()
+
+    async def fetch(self, first: int, count: int) -> tuple[Sequence[Json], int]:
+        what, _, query, _ = self._path[-1]
+        try:
+            reply = await ask("list", f"--from={first + 1}", f"--count={count}", what, *filter(None, [query]))
+        except SkipplayError as error:
+            self.when_empty = str(error)
+            return [], 0
+        return reply.get("groups") or reply.get("tracks") or reply.get("plays") or [], reply["total"]
+
+    def describe(self) -> None:
+        what = self._path[-1].what
+        self.border_title = plain(" / ".join(level.title for level in self._path)) + plain(f"  {self.total:,}", "dim")
+        keys = "enter open  P play" if what in _OPENS else "enter play"
+        self.border_subtitle = f"{keys}  e queue  E next  r station  . more" + "  h back" * (len(self._path) > 1)
+
+    def choices(self, row: Json) -> dict[str, str]:
+        opening = {"Open": "enter"} if "query" in row else {}
+        return opening | super().choices(row) | ({"Unlove": "use('unlove')"} if self._path[-1].what == "loved" else {})
+
+    async def action_open(self) -> None:
+        """A track of an album or an artist plays with those after it."""
+        if self._path[-1].what in _OPENS:
+            self.action_enter()
+        elif self._path[-1].what != "tracks":
+            await self.action_use("play")
+        elif tracks := (await self.fetch(self.cursor, _PLAYED_ON))[0]:
+            await order(self.app, "play", *map(reference, tracks))
+
+    def action_enter(self) -> None:
+        level, row = self._path[-1], self.chosen
+        if row and level.what in _OPENS:
+            self._path[-1:] = level._replace(cursor=self.cursor), _Level(_OPENS[level.what], row["name"], row["query"])
+            self._show_level()
+
+    def action_back(self) -> None:
+        if len(self._path) > 1:
+            self._path.pop()
+            self._show_level()
+
+    def _show_level(self) -> None:
+        level = self._path[-1]
+        self.columns, self.when_empty = columns.LISTED[level.what], _WHEN_EMPTY.get(level.what, "There are none yet")
+        self.reload(cursor=level.cursor)

@@ -1,0 +1,96 @@
+"""The queue, repeat, stop-after and the sleep timer, event by event."""
+
+import pytest
+
+from skipplay.errors import SkipplayError
+from skipplay.player import events, storing
+from skipplay.player.state import Opening, Paused, Repeat
+from skipplay.stations.pick import Origin, Pick
+from skipplay.stations.queue import LONGEST_QUEUE
+from tests.player.bench import TRACKS
+
+
+def picks(*numbers, follows_play=False):
+    return tuple(Pick(TRACKS[number], "", Origin.ALBUM, follows_play) for number in numbers)
+
+
+def queued(bench):
+    assert storing.kept(bench.store).queue == bench.state.queue
+    return [TRACKS.index(pick.track) for pick in bench.state.queue]
+
+
+def heard(bench, *steps):
+    numbers = []
+    for step in steps:
+        bench.do(step)
+        numbers.append(TRACKS.index(bench.track))
+    return numbers
+
+
+@pytest.mark.parametrize(
+    ("edit", "left"),
+    [
+        (events.Enqueue(picks(9), first=True), [9, 20, 21, 22, 23]),
+        (events.Unqueue((range(1), range(2, 4))), [21]),
+        (events.MoveQueued(range(2), 1), [22, 20, 21, 23]),
+        (events.MoveQueued(range(1), 99), [21, 22, 23, 20]),
+        (events.EmptyQueue(), []),
+    ],
+)
+def test_an_edit(bench, edit, left):
+    bench.do(events.Enqueue(picks(20, 21, 22, 23)), edit)
+    assert queued(bench) == left
+
+
+def test_an_edit_that_cannot_be_made_changes_nothing(bench):
+    bench.do(events.Enqueue(picks(20, 21)))
+    for edit, said in (
+        (events.Unqueue((range(1), range(2, 3))), "no track 3"),
+        (events.Enqueue(picks(1) * LONGEST_QUEUE), "at most"),
+    ):
+        with pytest.raises(SkipplayError, match=said):
+            bench.send(edit)
+    assert queued(bench) == [20, 21]
+
+
+def test_it_outlasts_the_station_and_a_second_play_replaces_only_what_the_first_left(bench):
+    bench.do(events.Enqueue(picks(9)))
+    for first, *others in (picks(20, 21, 22, follows_play=True), picks(25, 26, follows_play=True)):
+        bench.do(events.Open(first, Opening(None, None, ()), tuple(others)))
+    bench.do("open")
+    bench.send(events.Quit())
+    assert queued(bench) == [26, 9]
+
+
+def test_repeating_the_queue_goes_round_it_whatever_is_undone(bench):
+    bench.do(events.Enqueue(picks(20, 21, 22)), events.SetRepeat(Repeat.QUEUE))
+    assert heard(bench, "next", "hear_out", "skip", "undo", "hear_out", "hear_out") == [20, 21, 22, 21, 22, 20]
+    assert queued(bench) == [21, 22]
+
+
+def test_a_repeated_track_follows_itself_without_a_gap_until_a_key_moves_on(bench):
+    bench.do(events.SetRepeat(Repeat.TRACK))
+    assert bench.backend.follower == TRACKS[0].place
+    assert heard(bench, "hear_out", "hear_out", "next") == [0, 0, 1]
+
+
+def test_stop_after_lets_nothing_of_the_next_track_sound(bench):
+    bench.do(events.StopAfter(True))
+    assert bench.backend.follower is None
+    bench.do("hear_out")
+    assert (type(bench.state.phase), bench.track, bench.backend.sounding) == (Paused, TRACKS[1], None)
+    assert heard(bench, events.Pause(False), "hear_out") == [1, 2]
+    assert bench.backend.sounding
+
+
+def test_the_sleep_timer_pauses_once_and_not_after_it_ran_out_in_a_pause(bench):
+    bench.do(events.Sleep(30))
+    bench.backend.play_for(40)
+    bench.deliver()
+    assert bench.backend.sounding is None
+    bench.do(events.Sleep(30))
+    bench.clock += 60
+    bench.do(events.Pause(False))
+    bench.backend.play_for(5)
+    bench.deliver()
+    assert bench.backend.sounding
