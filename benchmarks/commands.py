@@ -35,6 +35,17 @@ def run(home):
         *((f"search {words}",) for words in (track["artists"][0], f"artist:{word[:3]} year:1970..", f"path:{word}")),
         ("loved",),
         ("taste",),
+        *((f"list {what} --from 3000 --count 200",) for what in ("artists", "albums", "added", "history")),
+        ("list genres",),
+        (
+            "queue genre:jazz",
+            "queue shuffle",
+            "queue move 5000 3",
+            "queue remove 9",
+            "queue list --count 200",
+            "skip",
+            "unqueue",
+        ),
         (f"queue {shlex.quote(path)}", "unqueue"),
     ]
     pairs += [(f"start --seed {word}", "start calm jazz", "station switch long")]
@@ -81,9 +92,18 @@ def run(home):
         screen.until("Up next")
         report("TUI: s to the new track shown", screen.press("s", "▶"), "ms")
         home.do("pause")
+        for key, shown in (
+            ("3", "Tracks"),
+            ("l", "Title"),
+            ("4", "Year"),
+            ("G", "Zenzen"),
+            ("7", "Title"),
+            ("1", "Up next"),
+        ):
+            report(f"TUI: {key} in the library", screen.press(key, shown), "ms")
         report("TUI: / to the search", screen.press("/", "Search"), "ms")
         report("TUI: a word to its results", screen.press(word.lower(), word), "ms")
-        screen.press("\x1b", "History")
+        screen.press("\x1b", "Up next")
         report("TUI: m to the map", screen.press("m", "timbre"), "ms")
         report("TUI: t to the tree", screen.press("t", " artists\x1b"), "ms")
     home.quit()

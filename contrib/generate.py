@@ -13,7 +13,7 @@ from skipplay.protocol.commands import COMMANDS
 from skipplay.query.vocabulary import GENRES, MOODS, STATES
 
 TOP = Path(__file__).parent.parent
-_KEY_NAMES = {"minus": "-", "plus": "+", "slash": "/", "question_mark": "?", "left": "←", "right": "→"}
+_KEY_NAMES = {"minus": "-", "plus": "+", "slash": "/", "comma": ",", "question_mark": "?", "left": "←", "right": "→"}
 
 
 def _table(heads, rows):
@@ -48,16 +48,20 @@ def generated():
     remote = [
         [f"`{f'{name} {each.usage}'.strip()}`", each.help] for name, each in COMMANDS.items() if name not in IN_PROCESS
     ]
-    keys = [(action.key.split(",")[0], action.label) for action in ACTIONS.values()]
+    keys = [
+        (action.key.split(",")[0], action.label)
+        for name, action in ACTIONS.items()
+        if action.key and "show_" not in name
+    ]
     keys = [[f"`{_KEY_NAMES.get(key, key)}`", label] for key, label in keys]
     half = (len(keys) + 1) // 2
-    commands, using = ((TOP / "docs" / name).read_text() for name in ("commands.md", "using.md"))
+    commands, tui = ((TOP / "docs" / name).read_text() for name in ("commands.md", "tui.md"))
     commands = _with_table(commands, "in process", _table(["Command", "What it does"], local))
     return {
         TOP / "docs/commands.md": _with_table(commands, "player", _table(["Command", "What it does"], remote)),
         TOP / "docs/words.md": _with_table((TOP / "docs/words.md").read_text(), "words", _vocabulary()),
-        TOP / "docs/using.md": _with_table(
-            using, "keys", _table(["Key", "Action"] * 2, map(list.__add__, keys, [*keys[half:], ["", ""]][:half]))
+        TOP / "docs/tui.md": _with_table(
+            tui, "keys", _table(["Key", "Action"] * 2, map(list.__add__, keys, [*keys[half:], ["", ""]][:half]))
         ),
         **{
             TOP / "contrib/completions" / name: completions.script(shell)

@@ -36,7 +36,7 @@ def imported(home, *words):
 
 
 def playlist(home, *words):
-    home.out("playlist", *words, "-o", home.path / "l.m3u8")
+    home.out("playlist", *words, "-o", home.path / "l.m3u8", "--force")
     return m3u.read(str(home.path / "l.m3u8"))
 
 

@@ -179,7 +179,7 @@ async def test_stations_bans_failures_help_and_the_palette(playing, tracks):
             (["escape", "f"], "could not be analysed"),
             (["escape", "question_mark"], "Q Stop and quit"),
             (["escape", "ctrl+p", *"larger"], "Larger artist gap"),
-            (["enter"], "Artist_gap is 4"),
+            (["enter"], "Artist gap is 4"),
         ):
             await pilot.press(*keys)
             await until(pilot, text)
@@ -244,21 +244,21 @@ async def test_the_library_opens_plays_and_queues_and_the_queue_is_edited(playin
     async with tui() as pilot:
         for keys, text in (
             ("5", "Genres  4"),
-            ("jl", "Genres / drone  5"),
-            ("Gk", "Drone Machine 5"),
+            (["end", "l"], "Genres / piano  5"),
+            (["end", "k"], "Piano Machine 5"),
             ("e", "2 queued"),
             ("4", "Albums  20"),
-            (["enter"], "Albums / Club Works 1  2"),
-            (["enter"], "Club Works 1 radio"),
+            (["enter"], "Albums / Ambient Works 1  2"),
+            (["enter"], "Ambient Works 1 radio"),
             ("2", "Queue  3"),
             ("J", "to place 2"),
             ("d", "U puts it back"),
         ):
             await pilot.press(*keys)
             await until(pilot, text)
-        assert queued() == ["Drone Machine 4"] * 2
+        assert queued() == ["Piano Machine 4"] * 2
         await pilot.press("U")
-        await until(pilot, lambda: queued() == ["Drone Machine 4", "Club Machine 1", "Drone Machine 4"])
+        await until(pilot, lambda: queued() == ["Piano Machine 4", "Ambient Machine 1", "Piano Machine 4"])
         await pilot.press("D")
         await until(pilot, "Clear the queue?")
         await pilot.press("enter")
@@ -266,9 +266,9 @@ async def test_the_library_opens_plays_and_queues_and_the_queue_is_edited(playin
         await pilot.click(ViewBar, offset=(22, 0))
         await until(pilot, "Artists  20")
         await pilot.double_click(LibraryView, offset=(5, 4))
-        await until(pilot, "Artists / Club Machine 3")
+        await until(pilot, "Artists / Ambient Machine 3")
         await pilot.press("h", "r")
-        await until(pilot, "Club Machine 3 radio")
+        await until(pilot, "Ambient Machine 3 radio")
 
 
 async def test_a_long_list_is_fetched_as_it_comes_into_view(playing, tracks):
@@ -325,6 +325,7 @@ async def test_the_map_marks_the_station_and_seeds_a_new_one(playing, monkeypatc
         islands = pilot.app.screen.query_one(Islands)
         assert ("▒" if no_color else "▀") in screen(pilot.app)
         assert pilot.app.screen.here[0].artists[0].startswith("Club")
+        await pilot.press("up")
         await move(pilot, "a")
         await move(pilot, "s")
         await until(pilot, lambda: sorted(islands.marks.values()) == ["+", "-", "▶"])

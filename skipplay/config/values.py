@@ -100,7 +100,7 @@ def keys(actions: Iterable[str]) -> Callable[[object], dict[str, str]]:
     def check(value: object) -> dict[str, str]:
         if isinstance(value, dict):
             with suppress(Expected):
-                return {one_of(names)(action): ",".join(texts(key)) for action, key in value.items()}
+                return {one_of(names)(action): ",".join(texts(key or [])) for action, key in value.items()}
         raise Expected('a key in quotes, such as "x" or "ctrl+x", for any of ' + ", ".join(names))
 
     return check

@@ -179,9 +179,9 @@ class Index:
         )
         return [file for (file,) in rows]
 
-    def all_playable(self) -> str:
-        """Their numbers, with commas between."""
-        return self.db.execute(f"SELECT group_concat(id) FROM files WHERE {PLAYABLE}").fetchone()[0] or ""
+    def unplayable(self) -> str:
+        """The files that cannot play, with commas between."""
+        return self.db.execute(f"SELECT group_concat(id) FROM files WHERE NOT ({PLAYABLE})").fetchone()[0] or ""
 
     def tracks_of(self, files: Sequence[int]) -> list[TrackId]:
         """Of those of these files that can play and have been read."""

@@ -32,9 +32,10 @@ def record(db: sqlite3.Connection, texts: Mapping[int, str]) -> None:
     db.executemany("INSERT INTO trigrams (rowid, text) VALUES (?, ?)", texts.items())
 
 
-def holding(index: Index, text: str) -> list[int]:
-    """The playable files that hold every word."""
-    return [file for file, _ in _rows(index, _spellings(text))]
+def holding(index: Index, text: str) -> str:
+    """The files that hold every word, with commas between."""
+    source, holds, arguments = _search(_spellings(text))
+    return index.db.execute(f"SELECT group_concat(file) FROM {source} WHERE {holds}", arguments).fetchone()[0] or ""
 
 
 def ranked(index: Index, text: str, count: int, is_wanted: Callable[[int], object] = lambda _: True) -> list[int]:
@@ -80,15 +81,19 @@ def _spellings(text: str) -> Sequence[Spellings]:
 
 
 def _rows(index: Index, words: Sequence[Spellings]) -> Iterator[tuple[int, str]]:
-    if not words:
-        return iter(())
-    holds = " AND ".join(f"({' OR '.join(['instr(words.text, ?)'] * len(spellings))})" for spellings in words)
+    source, holds, arguments = _search(words)
+    query = f"SELECT file, words.text FROM {source} CROSS JOIN files ON files.id = file WHERE {holds} AND {PLAYABLE}"
+    return index.db.execute(query, arguments)
+
+
+def _search(words: Sequence[Spellings]) -> tuple[str, str, list[str]]:
+    """The tables, the test and its arguments."""
+    holds = " AND ".join(f"({' OR '.join(['instr(words.text, ?)'] * len(spellings))})" for spellings in words) or "0"
     source, arguments = "words", [word for spellings in words for word in spellings]
     if long_enough := [spellings for spellings in words if min(map(len, spellings)) >= 3]:
         source, holds = "trigrams CROSS JOIN words ON file = trigrams.rowid", f"{holds} AND trigrams MATCH ?"
         arguments.append(" AND ".join(f"({' OR '.join(map(_trigrams, spellings))})" for spellings in long_enough))
-    query = f"SELECT file, words.text FROM {source} CROSS JOIN files ON files.id = file WHERE {holds} AND {PLAYABLE}"
-    return index.db.execute(query, arguments)
+    return source, holds, arguments
 
 
 def _trigrams(word: str) -> str:

@@ -100,6 +100,8 @@ def _obey(state: State, command: Command) -> Step:
 
 def _ban_sounding(state: State, now: Now, artist: str | None) -> Step:
     ended = moves.end(_with_ban(state, artist or now.track), None, banned=True).also(LogBan(now.number, artist))
+    if now.record.loved:  # its earlier plays lose their love too
+        ended = ended.then(lambda state: _edited(state, events.Edited(log=True)))
     return ended.then(lambda state: moves.choose(state, paused=False))
 
 

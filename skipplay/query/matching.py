@@ -13,14 +13,14 @@ from skipplay.library import terms, words
 from skipplay.library.index import Index
 from skipplay.library.snapshot import Snapshot
 from skipplay.query import hearing, ranges, vocabulary
-from skipplay.query.syntax import DATES, NAMES, NUMBERS, TEXT, Condition
+from skipplay.query.syntax import DATES, NAMES, NUMBERS, TEXT, Condition, Conditions
 from skipplay.query.vocabulary import Word
 from skipplay.radio.plays import NO_SLOT
 from skipplay.text import bare, folded
 
 FORGOTTEN_DAYS = 90
 _SHARE = 0.25  # of the tracks at hand, that its moods leave a query with
-_BATCH = 500
+_A_FEW, _BATCH = 64, 500
 
 
 class Past(Protocol):
@@ -43,6 +43,7 @@ class Matcher:
         self._listens = listens  # the network is in use
         self._size = index.last_file() + 1
         self._known: dict[Condition, Floats] = {}
+        self._best: dict[tuple[Conditions, int], list[int]] = {}
 
     @cached_property
     def snapshot(self) -> Snapshot:
@@ -76,7 +77,25 @@ class Matcher:
         return fits
 
     def best(self, conditions: Sequence[Condition], count: int) -> list[int]:
-        """Files that can play, the best first."""
+        """Files that can play, the best first. One query asks for the same several times, and for a few or for one."""
+        asked = tuple(conditions), max(count, _A_FEW)
+        if asked not in self._best:
+            self._best[asked] = self._find_best(*asked)
+        return self._best[asked][:count]
+
+    def by_slot(self, conditions: Sequence[Condition]) -> Floats:
+        """A track that lies in several files fits if one of them does."""
+        fits, snapshot = self.fit(conditions), self.snapshot
+        by_slot: Floats = np.append(fits, np.float32(0))[snapshot.files.clip(max=self._size)]
+        others = np.flatnonzero((fits > 0) & ~self._by_file(snapshot.catalog.available).astype(bool))
+        if not any(each.negated for each in conditions):  # a copy under another name is no way round a negation
+            copies = snapshot.slots(self.index.tracks_of(others.tolist()))
+            copies = copies[copies != NO_SLOT]
+            by_slot[copies[by_slot[copies] == 0]] = 1
+        by_slot[~snapshot.catalog.available] = 0
+        return by_slot
+
+    def _find_best(self, conditions: Conditions, count: int) -> list[int]:
         texts = [each for each in conditions if each.field == TEXT and not each.negated]
         if texts:  # listing every file that holds a common word would be slow, and only a mood needs it
             has_mood = any(each.field == "mood" for each in conditions)
@@ -90,18 +109,6 @@ class Matcher:
             files += self.index.playable(members[:step].tolist())
             members, step = members[step:], _BATCH
         return files[:count]
-
-    def by_slot(self, conditions: Sequence[Condition]) -> Floats:
-        """A track that lies in several files fits if one of them does."""
-        fits, snapshot = self.fit(conditions), self.snapshot
-        by_slot: Floats = np.append(fits, np.float32(0))[snapshot.files.clip(max=self._size)]
-        others = np.flatnonzero((fits > 0) & ~self._by_file(snapshot.catalog.available).astype(bool))
-        if not any(each.negated for each in conditions):  # a copy under another name is no way round a negation
-            copies = snapshot.slots(self.index.tracks_of(others.tolist()))
-            copies = copies[copies != NO_SLOT]
-            by_slot[copies[by_slot[copies] == 0]] = 1
-        by_slot[~snapshot.catalog.available] = 0
-        return by_slot
 
     def _meets(self, condition: Condition) -> Floats:
         field, value = condition.field, condition.value
@@ -125,7 +132,7 @@ class Matcher:
             return self._marked([file for file, _ in self.index.within(value)])
         if field == "path":
             return self._listed(terms.holding(self.index, field, [folded(value)]))
-        return self._state(value) if field == "is" else self._marked(words.holding(self.index, value))
+        return self._state(value) if field == "is" else self._listed(words.holding(self.index, value))
 
     def _genre(self, name: str, *, exact: bool) -> Floats:
         word = None if exact else vocabulary.word_for(name)

@@ -6,7 +6,6 @@ import numpy as np
 
 from skipplay.arrays import Ints, Mask
 from skipplay.library import terms
-from skipplay.library.index import Index
 from skipplay.library.names import album_folder
 from skipplay.library.track import Track
 from skipplay.protocol.replies import GroupJson
@@ -65,12 +64,9 @@ def _row(what: str, key: str, track: Track, count: int, within: Conditions) -> G
 
 def _wanted(matcher: Matcher, within: Conditions, files: Ints) -> Mask:
     fits = np.append(matcher.fit(within) > 0, False)  # the extra place is for files that have arrived since
-    wanted: Mask = fits[files.clip(max=len(fits) - 1)] & _is_playable(matcher.index, files)
+    fits[_numbers(matcher.index.unplayable()).clip(max=len(fits) - 1)] = False
+    wanted: Mask = fits[files.clip(max=len(fits) - 1)]
     return wanted
-
-
-def _is_playable(index: Index, files: Ints) -> Mask:
-    return np.isin(files, _numbers(index.all_playable()), kind="table")
 
 
 def _numbers(listed: str) -> Ints:

@@ -54,13 +54,14 @@ class Lookup:
         matcher, understood = self.matcher, understand(self.matcher, query, self._cwd)
         if (reading := understood.reading) is None:
             return {"tracks": [], "more": False, "reading": telling.why_nothing(matcher, query, understood, self._cwd)}
-        read = self.whole(reading) if reading.kind is Kind.ALBUM else []
-        read = list(dict.fromkeys(read + self.best(reading.conditions, LISTED + 1)))
-        by_name = [track for track in self.best(understood.literal, LISTED + 1) if track not in read]
-        tracks = read[: LISTED - min(len(by_name), _LISTED_BY_NAME)] + by_name
+        read, named = (matcher.best(conditions, LISTED + 1) for conditions in (reading.conditions, understood.literal))
+        by_name = [file for file in named if file not in read]
+        tracks = self.whole(reading) if reading.kind is Kind.ALBUM else self._index.by_files(read)
+        tracks = tracks[: LISTED - min(len(by_name), _LISTED_BY_NAME)]
+        tracks += self._index.by_files(by_name[: LISTED - len(tracks)])
         is_whole = reading.kind is not Kind.SONG and len(read) > 1
         return {
-            "tracks": [track.as_json() for track in tracks[:LISTED]],
+            "tracks": [track.as_json() for track in tracks],
             "more": len(read) + len(by_name) > LISTED,
             "reading": telling.how_read(matcher, understood),
             "whole": self.title(reading) if is_whole else None,

@@ -14,7 +14,7 @@ from skipplay.tui.lines import plain
 from skipplay.tui.link import Json
 from skipplay.tui.orders import order
 
-_LONGEST_LABEL = 32
+_LONGEST_LABEL = 38
 _IN_A_LIST = [
     ("1-8", "Views; tab: other list"),
     ("j k", "Down, up; g G: the ends"),

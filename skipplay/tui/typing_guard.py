@@ -2,6 +2,7 @@
 
 _SAME_WORD_S = 0.6
 _QUICK_S = 0.3  # also how long a capital waits to see whether a word follows
+_THREE_LETTERS_S = 0.35  # quicker than anyone gives three commands
 _FOR_MOVING = "jkJKG"
 
 
@@ -19,7 +20,7 @@ class TypingGuard:
             self.forget()
         self._letters.append((letter, at))
         last = self._letters[-3:]
-        is_a_burst = len({each for each, _ in last} - set(_FOR_MOVING)) == 3 and at - last[0][1] < 2 * _QUICK_S
+        is_a_burst = len({each for each, _ in last} - set(_FOR_MOVING)) == 3 and at - last[0][1] < _THREE_LETTERS_S
         follows_a_capital = (
             len(last) > 1 and self.waits(last[-2][0]) and last[-2][0] != letter and at - last[-2][1] < _QUICK_S
         )

@@ -26,7 +26,8 @@ def test_playerctl(home, bus):
         return subprocess.check_output(["playerctl", "-p", "skipplay", *words], env=home.env, text=True).strip()
 
     for number in range(3):
-        song(home.music / f"{number}.flac", number, title=f"Song {number}", artist=f"Artist {number}")
+        tags = {"album_artist": "Various", "track": "7/9", "genre": "Jazz"}
+        song(home.music / f"{number}.flac", number, title=f"Song {number}", artist=f"Artist {number}", **tags)
     (home.music / "Cover.jpg").write_bytes(b"a picture")
     follow = [
         "playerctl",
@@ -59,11 +60,17 @@ def test_playerctl(home, bus):
             assert status["position_s"] == pytest.approx(9, abs=0.5) == float(playerctl("position"))
             assert playerctl("metadata", "mpris:length") == "21000000"
             playerctl("previous")
+            assert float(playerctl("position")) < 1
+            playerctl("previous")
+            details = "{{xesam:albumArtist}} {{xesam:trackNumber}} {{xesam:genre}} {{xesam:userRating}}"
+            assert playerctl("metadata", "--format", details) == "Various 7 Jazz 0.0"
+            home.do("love")
+            assert playerctl("metadata", "xesam:userRating") == "1.0"
             assert (playerctl("status"), playerctl("metadata", "title")) == ("Paused", second["track"]["title"])
             playerctl("stop")
             assert playerctl("status") == "Stopped"
             playerctl("open", (home.music / "0.flac").as_uri())
-            assert (playerctl("status"), home.do("status")["skipped"]) == ("Playing", 0)
+            assert (playerctl("status"), home.do("status")["track"]["title"]) == ("Playing", "Song 0")
         finally:
             widget.kill()
 

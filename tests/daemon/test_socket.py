@@ -196,7 +196,7 @@ def test_stations_survive_a_kill_and_the_loss_of_the_cache(playing, tracks):
     assert path(playing.do("station", "switch", "late", "club")["track"]) == path(before["track"])
     assert playing.do("station", "delete", "late club")["state"] == "stopped"
     playing.do("quit")
-    assert playing.out("station", "list").split()[1:] == ["piano", "(+3", "-0)"]
+    assert playing.out("station", "list").split()[3:] == ["piano", "(+3", "-0)"]
 
 
 def test_verdicts_follow_files_that_move_while_the_daemon_is_off(home):
@@ -320,7 +320,7 @@ def test_two_starts_make_one_daemon(home, tracks):
     command = home.command("start", "--seed", tracks[0].path)
     starts = [subprocess.Popen(command, env=home.env, stdin=subprocess.DEVNULL) for _ in range(3)]
     assert [start.wait() for start in starts] == [0] * 3
-    assert len(home.ask("station", "list")["stations"]) == 3
+    assert len(home.ask("station", "list")["stations"]) == 1
     assert home.index()["analysed"] == 40
     assert "already running" in home.error("daemon")
 

@@ -40,7 +40,7 @@ def skip_an_artist(home, tracks, artist):
 def test_a_genre_word_starts_a_station_that_stays_and_begins_anew_each_time(home, tracks):
     assert "read as the genre metal" in home.out("start", "--no-tui", "heavy", "metal")
     status = home.settled()
-    assert (status["station"]["label"], status["words"]) == ("heavy metal radio", ["genre:metal"])
+    assert (status["station"]["label"], status["words"]) == ("metal radio", ["genre:metal"])
     assert len({home.do("start", "club")["track"]["id"] for _ in range(6)}) == 6
     home.do("station", "switch", 1)
     assert {style(track) for track in heard(home, 9)} == {"metal"}

@@ -257,7 +257,7 @@ def test_exclusions_count_and_follow_the_config(home):
     assert index(home, **{"exclude.paths": ["podcasts"], "exclude.genres": ["spoken word"]}) == (3, 1, 0, 2, 0)
     assert index(home) == (3, 3, 0, 0, 0)
     with reading(index_folder(Settings())) as opened:
-        assert [opened.by_file(file).title for file in words.holding(opened, "spoken")] == ["b"]
+        assert [opened.by_file(file).title for file in words.ranked(opened, "spoken", 5)] == ["b"]
 
 
 def test_an_index_with_earlier_tags_gets_the_new_ones_with_no_new_analysis(home):

@@ -70,16 +70,16 @@ def test_repeating_the_queue_goes_round_it_whatever_is_undone(bench):
 
 def test_a_repeated_track_follows_itself_without_a_gap_until_a_key_moves_on(bench):
     bench.do(events.SetRepeat(Repeat.TRACK))
-    assert bench.backend.follower == TRACKS[0].place
-    assert heard(bench, "hear_out", "hear_out", "next") == [0, 0, 1]
+    assert bench.backend.follower == TRACKS[1].place
+    assert heard(bench, "hear_out", "hear_out", "next") == [1, 1, 2]
 
 
 def test_stop_after_lets_nothing_of_the_next_track_sound(bench):
     bench.do(events.StopAfter(True))
     assert bench.backend.follower is None
     bench.do("hear_out")
-    assert (type(bench.state.phase), bench.track, bench.backend.sounding) == (Paused, TRACKS[1], None)
-    assert heard(bench, events.Pause(False), "hear_out") == [1, 2]
+    assert (type(bench.state.phase), bench.track, bench.backend.sounding) == (Paused, TRACKS[2], None)
+    assert heard(bench, events.Pause(False), "hear_out") == [2, 3]
     assert bench.backend.sounding
 
 

@@ -17,7 +17,7 @@ from skipplay.stations.pick import Origin, Pick
 from skipplay.stations.wish import Wish
 from tests.player.bench import LENGTH_S, TRACKS
 
-STEPS = 400
+STEPS = 500
 
 
 class Chaos:
@@ -148,7 +148,7 @@ def test_no_order_of_events_loses_or_misplaces_a_verdict_or_leaves_the_player_st
     for _ in range(STEPS):
         chaos.step()
         chaos.check()
-    assert len(bench.plays()) > 5
+    assert len(chaos.sounded) > 5
     assert set(db.execute("SELECT * FROM standings")) == set(db.execute("SELECT * FROM latest"))
     for station in directory.every(bench.store):
         plays = log.recent(bench.store, station.id, 9 * STEPS)

@@ -163,7 +163,7 @@ def test_separate_words_are_one_query_unless_they_are_files_or_only_make_sense_a
     with pytest.raises(SkipplayError, match="nothing in the library matches 60s reggae"):
         seeded("60s", "reggae")
     with pytest.raises(SkipplayError, match="nothing in the library matches"):
-        seeded("sunny", "jamming")
+        seeded("tubby", "jamming")
 
 
 def test_while_the_library_is_being_read_no_song_stands_in_for_a_genre(asking):
