@@ -6,6 +6,7 @@ from textual import events
 from textual.content import Content
 from textual.message import Message
 from textual.reactive import reactive
+from textual.style import Style
 from textual.timer import Timer
 from textual.widget import Widget
 
@@ -31,7 +32,9 @@ class StationBar(StatusBar):
     def render(self) -> Content:
         if not (status := self.status):
             return plain("skipplay", "bold")
-        notes = [*modes(status), *(["thesis mode"] if is_thesis(status) else []), f"volume {status['volume']}"]
+        notes = [*modes(status), *(["thesis mode"] if is_thesis(status) else [])]
+        if status["volume"] != 100 or len(notes) < 2:
+            notes.append(f"volume {status['volume']}")
         right = plain("  " + " · ".join(notes))
         room = max(0, self.size.width - right.cell_length)
         name = plain(status["station"]["label"] if status["station"] else "skipplay", "bold")
@@ -69,6 +72,20 @@ class ViewBar(Widget):
         if view == self.view:
             return plain(f" {key} {name} ", "bold reverse")
         return plain(f" {key} ", "$text-accent") + plain(f"{name} ")
+
+
+class KeyBar(Widget):
+    """A screen's own keys, where a footer with the player's too would not fit."""
+
+    def render(self) -> Content:
+        active = self.screen.active_bindings.values()
+        own = {each.binding.action: each.binding for each in active if each.binding.show and each.node is self.screen}
+        return Content(" ").join(
+            (
+                plain(self.app.get_key_display(key), "bold $footer-key-foreground") + plain(f" {key.description}")
+            ).stylize(Style.from_meta({"@click": f"screen.{key.action}"}))
+            for key in own.values()
+        )
 
 
 class NewsBar(StatusBar):

@@ -44,7 +44,8 @@ class IslandPicture(Widget):
         """The station's verdicts, and the playing track."""
         with suppress(SkipplayError):  # the daemon is gone
             reply = await ask("recent", str(_MARKED))
-            marks = {play["id"]: MARKS[play["verdict"]] for play in reply["plays"] if play["verdict"]}
+            plays = [play for play in reply["plays"] if play["played"] or play["seed"]]
+            marks = {play["id"]: MARKS[play["verdict"]] for play in plays if play["verdict"]}
             if track := reply["status"]["track"]:
                 marks.pop(track["id"], None)
                 marks[track["id"]] = "▶"

@@ -9,7 +9,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.content import Content
 from textual.screen import Screen
-from textual.widgets import Footer, Static
+from textual.widgets import Static
 
 from skipplay.atlas.atlas import LAYER_NAMES, Atlas, open_atlas
 from skipplay.atlas.charts import ISLANDS
@@ -17,6 +17,7 @@ from skipplay.config.settings import Settings
 from skipplay.errors import SkipplayError
 from skipplay.library.track import Track, id_text
 from skipplay.text import credit
+from skipplay.tui.bars import KeyBar
 from skipplay.tui.islands import Islands
 from skipplay.tui.lines import plain, track_line
 from skipplay.tui.link import Json
@@ -33,7 +34,7 @@ class MapScreen(Screen[None]):
         Binding("left_square_bracket", "slide(-1)", "Timbre"),
         Binding("right_square_bracket", "slide(1)", "Rhythm"),
         Binding("c", "centre", "Playing"),
-        Binding("escape", "app.pop_screen", "Back"),
+        Binding("escape", "dismiss", "Back"),
     ]
 
     def __init__(self, settings: Settings) -> None:
@@ -48,7 +49,7 @@ class MapScreen(Screen[None]):
         with Horizontal():
             yield Islands()
             yield Static(id="here")
-        yield Footer(compact=True, show_command_palette=False)
+        yield KeyBar()
 
     @work
     async def on_mount(self) -> None:

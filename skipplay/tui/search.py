@@ -74,7 +74,7 @@ class Search(Dialog):
             reply["reading"] = str(error)
         rows, results = reply["tracks"], self.query_one(Results)
         if whole := reply.get("whole"):
-            rows = [{"query": words, "title": f"All of {whole}", "artists": [], "album": "", "duration_s": 0}, *rows]
+            rows = [{"query": words, "title": f"All of {whole}", "artists": [], "album": "", "duration_s": None}, *rows]
         results.show(rows)
         results.cursor, self._listed = 0, words
         self.query_one("#reading", Static).update(plain(reply["reading"], "dim"))

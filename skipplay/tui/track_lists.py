@@ -90,7 +90,8 @@ class Upcoming(MusicTable):
 
     def describe(self) -> None:
         if self.has_focus:
-            self.post_message(self.Selected(f"Why: {self.chosen['reason']}" if self.chosen else ""))
+            track = self.chosen
+            self.post_message(self.Selected(f"{track['title']}: {track['reason']}" if track else ""))
 
 
 class IfSkipped(Upcoming):

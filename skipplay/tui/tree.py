@@ -8,7 +8,7 @@ from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
-from textual.widgets import Footer, Static, Tree
+from textual.widgets import Static, Tree
 from textual.widgets.tree import TreeNode
 
 from skipplay.atlas.tree import Artist, Group, open_tree
@@ -16,10 +16,12 @@ from skipplay.config.settings import Settings
 from skipplay.errors import SkipplayError
 from skipplay.library.track import id_text
 from skipplay.text import printable
+from skipplay.tui.bars import KeyBar
 from skipplay.tui.lines import plain
 from skipplay.tui.orders import order
 
 Node = Group | Artist
+_INDENTED = 16  # columns, a few levels down
 
 
 class TreeScreen(Screen[None]):
@@ -29,7 +31,7 @@ class TreeScreen(Screen[None]):
         Binding("left,h", "fold", "Close", priority=True),
         Binding("j", "step(1)", show=False),
         Binding("k", "step(-1)", show=False),
-        Binding("escape", "app.pop_screen", "Back"),
+        Binding("escape", "dismiss", "Back"),
     ]
 
     def __init__(self, settings: Settings) -> None:
@@ -41,7 +43,7 @@ class TreeScreen(Screen[None]):
     def compose(self) -> ComposeResult:
         yield Static("Grouping the artists…", id="heading")
         yield self._groups
-        yield Footer(compact=True, show_command_palette=False)
+        yield KeyBar()
 
     @work
     async def on_mount(self) -> None:
@@ -86,9 +88,10 @@ class TreeScreen(Screen[None]):
         children = await asyncio.to_thread(lambda: group.children)
         for child in children:
             names = ", ".join(artist.name for artist in child.artists[:3])
-            node.add(
-                Text.assemble((printable(child.label), "bold"), (printable(f"  {len(child.artists)}: {names}"), "dim")),
-                child,
+            label = Text.assemble(
+                (printable(child.label), "bold"), (printable(f"  {len(child.artists)}: {names}"), "dim")
             )
+            label.truncate(self.size.width - _INDENTED, overflow="ellipsis")
+            node.add(label, child)
         for artist in [] if children else group.artists:
             node.add_leaf(Text(printable(artist.name)), artist)

@@ -48,8 +48,9 @@ async def shuffle(call: Call) -> Answer:
     return {"message": "shuffled the queue" if queue else "the queue is empty"}
 
 
-async def clear(call: Call) -> None:
+async def clear(call: Call) -> Answer:
     await call.runtime.submit(events.EmptyQueue())
+    return {"message": "the queue is empty"}
 
 
 def _some(first: Track, count: int) -> str:
