@@ -275,7 +275,7 @@ async def test_a_long_list_is_fetched_as_it_comes_into_view(playing, tracks):
     (playing.path / "l.m3u").write_text(f"{tracks[1].path}\n" * 999 + tracks[39].path)
     playing.do("queue", playing.path / "l.m3u")
     async with tui() as pilot:
-        await until(pilot, "The same track plays next")
+        await until(pilot, "No difference")
         await pilot.press("2")
         await until(pilot, "Queue  1,000")
         await pilot.press("G")
@@ -297,6 +297,21 @@ async def test_a_word_typed_by_mistake_goes_to_the_search_and_changes_nothing(pl
             pilot.app.post_message(events.Key("space" if character == " " else character, character))
         await until(pilot, lambda: [field.value for field in pilot.app.screen.query(Input)] == [word])
     assert lasting() == before
+
+
+async def test_a_skip_that_turns_out_to_begin_a_word_is_taken_back(playing):
+    play = playing.do("next")["play"]
+    async with tui() as pilot:
+        began = events.Key("s", "s")
+        pilot.app.post_message(began)
+        await until(pilot, lambda: pilot.app.status["skipped"])
+        for character in "layer":
+            key = events.Key(character, character)
+            key.time = began.time + 0.1
+            pilot.app.post_message(key)
+        await until(pilot, lambda: pilot.app.status["play"] == play and pilot.app.screen.query(Input))
+        assert (pilot.app.screen.query_one(Input).value, pilot.app.status["skipped"]) == ("slayer", 0)
+    assert playing.ask("loved")["tracks"] == []
 
 
 async def test_a_ban_asks_first_and_says_how_to_undo_it(playing):
@@ -325,7 +340,6 @@ async def test_the_map_marks_the_station_and_seeds_a_new_one(playing, monkeypatc
         islands = pilot.app.screen.query_one(Islands)
         assert ("▒" if no_color else "▀") in screen(pilot.app)
         assert pilot.app.screen.here[0].artists[0].startswith("Club")
-        await pilot.press("up")
         await move(pilot, "a")
         await move(pilot, "s")
         await until(pilot, lambda: sorted(islands.marks.values()) == ["+", "-", "▶"])

@@ -13,6 +13,7 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from skipplay import database
+from skipplay.daemon.threads import fulfil
 from skipplay.errors import NOT_STORED, SkipplayError
 from skipplay.player import storing
 from skipplay.player.effects import Change
@@ -104,15 +105,7 @@ class Journal:
 
     def _submit(self, job: Callable[[], T]) -> Future[T]:
         future: Future[T] = Future()
-
-        def run() -> None:
-            if future.set_running_or_notify_cancel():
-                try:
-                    future.set_result(job())
-                except Exception as error:
-                    future.set_exception(error)
-
-        self._jobs.put(run)
+        self._jobs.put(lambda: fulfil(future, job))
         return future
 
     def _open(self) -> None:

@@ -11,13 +11,13 @@ T = TypeVar("T")
 
 def in_thread(job: Callable[[], T]) -> asyncio.Future[T]:
     future: Future[T] = Future()
-    future.set_running_or_notify_cancel()
+    threading.Thread(target=fulfil, args=[future, job], daemon=True).start()
+    return asyncio.wrap_future(future)
 
-    def run() -> None:
+
+def fulfil(future: Future[T], job: Callable[[], T]) -> None:
+    if future.set_running_or_notify_cancel():
         try:
             future.set_result(job())
         except Exception as error:
             future.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
-    return asyncio.wrap_future(future)

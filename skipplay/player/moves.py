@@ -102,7 +102,7 @@ def end(state: State, intent: Verdict | None, *, idle: int = 0, banned: bool = F
 def move_on(state: State, intent: Verdict | None, *, paused: bool, idle: int = 0) -> Step:
     """End the current play with this verdict, and play what the plan has for that."""
     plan, left = valid_plan(state), state.now.track if state.now else None
-    state = replace(state, queue=state.queue + queueing.repeated(state))
+    state = queueing.after_an_ending(state)
     pick = next(iter(state.queue), None)
     if plan and intent and not pick:
         pick = plan.if_skipped if intent is Verdict.SKIPPED else next(iter(plan.upcoming), None)

@@ -104,7 +104,8 @@ def _started(state: State, duration_s: float | None) -> Step:
 def _make_room(state: State, trial: Trial, now: Now) -> Step:
     """The trial has succeeded. The track that it interrupts gets no verdict."""
     left, opening = state.now, trial.opening
-    state = replace(state, queue=queueing.led_by(state.queue, trial.followers))
+    if opening:
+        state = queueing.made_way(state, trial.followers)
     if opening and opening.station is not None and opening.station == state.station:
         return moves.end(state, None).then(lambda state: moves.tune_in(state, opening.station))
     if opening:

@@ -44,9 +44,27 @@ def check_room(length: int) -> None:
         raise SkipplayError(f"the queue holds at most {LONGEST_QUEUE:,} tracks; skipplay queue clear empties it")
 
 
-def led_by(queue: Queue, followers: Queue) -> Queue:
-    """What an earlier `play` left in it makes way."""
-    return followers + tuple(pick for pick in queue if not pick.follows_play) if followers else queue
+def made_way(state: State, followers: Queue) -> State:
+    """For something new that the listener has started. What they queued stays, and what `play` left goes."""
+    return replace(state, queue=followers + tuple(pick for pick in state.queue if not pick.follows_play), spent=())
+
+
+def after_an_ending(state: State) -> State:
+    now = state.now
+    if now is None or not now.pick.is_queued:
+        return replace(state, spent=())
+    if state.repeat is Repeat.QUEUE:
+        return replace(state, queue=state.queue + repeated(state))
+    return replace(state, spent=(*state.spent, now.pick))
+
+
+def with_repeat(state: State, mode: Repeat) -> State:
+    """In the middle of an album, its first tracks come round again too."""
+    if mode is not Repeat.QUEUE or state.now is None or not state.now.pick.is_queued:
+        return replace(state, repeat=mode)
+    coming_anyway = {pick.track.place for pick in (state.now.pick, *state.queue)}
+    again = {pick.track.place: pick for pick in state.spent if pick.track.place not in coming_anyway}
+    return replace(state, repeat=mode, queue=state.queue + tuple(again.values()), spent=())
 
 
 def repeated(state: State) -> Queue:

@@ -56,7 +56,7 @@ def _obey(state: State, command: Command) -> Step:
             current(state)
             return moves.move_on(state, None, paused=False)
         case events.Open(first, opening, followers):
-            queueing.check_room(len(queueing.led_by(state.queue, followers)) if followers else 0)
+            queueing.check_room(len(queueing.made_way(state, followers).queue) if followers else 0)
             return moves.begin(state, first, paused=False, trial=Trial(state.in_force, opening, followers))
         case events.Resume():
             return _resume(state, command)
@@ -70,7 +70,7 @@ def _obey(state: State, command: Command) -> Step:
         case events.Enqueue() | events.Unqueue() | events.MoveQueued() | events.ShuffleQueue() | events.EmptyQueue():
             return Step(queueing.edited(state, command))
         case events.SetRepeat(mode):
-            return moves.offer_follower(replace(state, repeat=mode)).also(Remember("repeat", mode))
+            return moves.offer_follower(queueing.with_repeat(state, mode)).also(Remember("repeat", mode))
         case events.StopAfter(wanted):
             return moves.offer_follower(replace(state, stop_after=wanted))
         case events.Sleep(after_s):
@@ -119,7 +119,10 @@ def _ban_artist(state: State, on: PlayNumber | None, artist: str) -> Step:
 def _with_ban(state: State, banned: Track | str) -> State:
     unqueued = tuple(pick for pick in state.queue if _covers(banned, pick.track))
     queue = tuple(pick for pick in state.queue if not _covers(banned, pick.track)) if unqueued else state.queue
-    return replace(state, banned=(*state.banned, banned), queue=queue, unqueued=unqueued, looks=state.looks + 1)
+    spent = tuple(pick for pick in state.spent if not _covers(banned, pick.track))
+    return replace(
+        state, banned=(*state.banned, banned), queue=queue, unqueued=unqueued, spent=spent, looks=state.looks + 1
+    )
 
 
 def _with_bans_as_stored(state: State) -> State:
@@ -213,14 +216,16 @@ def _undone(state: State, command: events.Undone) -> Step:
         return _edited(state, events.Edited(log=True))
     if now and now.pick.is_queued and (command.dropped or not now.logged):
         state = replace(state, queue=(now.pick, *state.queue))
-    left = Step(state) if command.dropped else moves.end(state, None)
-    if command.reopen and state.endings and state.endings[-1].number == play.number:
-        state = replace(state, endings=state.endings[:-1])
+    told, pick = state.endings, Pick(play.track, "undone", play.origin)
+    if command.reopen and told and told[-1].number == play.number:
+        told, edits = told[:-1], state.edits
     else:
-        state = replace(state, edits=state.edits + 1, endings=())
-    pick = Pick(play.track, "undone", play.origin)
-    if command.reopen:
-        again = moves.load(state, Now(play.number, pick, play.at, logged=True), paused=False)
-    else:
-        again = moves.begin(state, pick, paused=False)
-    return Step(again.state, left.effects + again.effects)
+        told, edits = (), state.edits + 1
+
+    def go_back(state: State) -> Step:
+        state = replace(state, endings=told, edits=edits)
+        if command.reopen:
+            return moves.load(state, Now(play.number, pick, play.at, logged=True), paused=False)
+        return moves.begin(state, pick, paused=False)
+
+    return (Step(state) if command.dropped else moves.end(state, None)).then(go_back)

@@ -150,6 +150,7 @@ class State:
     endings: tuple[Ending, ...] = ()
     queue: tuple[Pick, ...] = ()  # it outlasts the station
     astray: tuple[Pick, ...] = ()
+    spent: tuple[Pick, ...] = ()  # the queued tracks that have ended since the radio last played
     banned: tuple[Track | str, ...] = ()
     unqueued: tuple[Pick, ...] = ()  # by the last ban
     plan: Plan | None = None  # the latest, which may be for an earlier situation

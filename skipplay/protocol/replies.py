@@ -130,6 +130,7 @@ class Answer(TypedDict, total=False):
     """What a command has to say besides the status."""
 
     message: str
+    changed: bool
     note: str | None
     reading: str | None
     tracks: Sequence[TrackJson]

@@ -1,7 +1,5 @@
 """The library as lists to browse: its artists, albums and genres, and its newest files. Only a page is ever read."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from skipplay.arrays import Ints, Mask
@@ -24,10 +22,15 @@ def groups(matcher: Matcher, what: str, within: Conditions, page: slice) -> tupl
     files = _numbers(",".join(files for _, files in grouped))
     group = np.repeat(np.arange(len(grouped)), [files.count(",") + 1 for _, files in grouped])
     wanted = _wanted(matcher, within, files)
-    kept, firsts, counts = np.unique(group[wanted], return_index=True, return_counts=True)
-    tracks = matcher.index.by_files(files[wanted][firsts[page]].tolist())
-    rows = zip(kept[page], tracks, counts[page].tolist(), strict=False)  # a file may have been forgotten just now
-    return [_row(what, str(grouped[at][0]), track, count, within) for at, track, count in rows], len(kept)
+    kept, starts, counts = np.unique(group[wanted], return_index=True, return_counts=True)
+    files, total, kept, starts, counts = files[wanted], len(kept), kept[page], starts[page], counts[page]
+    firsts = matcher.index.by_files(files[starts].tolist())
+    # A file may have been forgotten just now, so these need not be of one length.
+    if what == "albums":
+        lasts = matcher.index.by_files(files[starts + counts - 1].tolist())
+        return [_album(*album) for album in zip(firsts, lasts, counts.tolist(), strict=False)], total
+    rows = zip(kept, firsts, counts.tolist(), strict=False)
+    return [_named(what, str(grouped[at][0]), track, count, within) for at, track, count in rows], total
 
 
 def newest(matcher: Matcher, within: Conditions, page: slice) -> tuple[list[Track], int]:
@@ -46,20 +49,24 @@ def album_of(track: Track) -> Conditions:
     return Condition("album", track.album, exact=True), place
 
 
-def _row(what: str, key: str, track: Track, count: int, within: Conditions) -> GroupJson:
-    def written(conditions: Sequence[Condition]) -> str:
-        return str(Reading(tuple(conditions), Kind.SET))
+def _album(first: Track, last: Track, count: int) -> GroupJson:
+    artist = "".join(first.artists[:1]) if first.artists[:1] == last.artists[:1] else "Various artists"
+    return {
+        "name": first.album,
+        "artist": first.tags.album_artist or artist,
+        "year": first.tags.year or None,
+        "tracks": count,
+        "query": str(Reading(album_of(first), Kind.ALBUM)),
+    }
 
-    if what == "albums":
-        artist = track.tags.album_artist or "".join(track.artists[:1])
-        query = written(album_of(track))
-        return {"name": track.album, "artist": artist, "year": track.tags.year or None, "tracks": count, "query": query}
+
+def _named(what: str, key: str, track: Track, count: int, within: Conditions) -> GroupJson:
     if what == "artists":
         name = next((name for name in track.artists if terms.name_key(name) == key), key)
     else:
         name = next((name for name in track.tags.genres if bare(name, " ") == key), key)
     own = Condition(FIELDS[what], name.replace(",", " ") if what == "genres" else name, exact=True)
-    return {"name": name, "tracks": count, "query": written([own, *within])}
+    return {"name": name, "tracks": count, "query": str(Reading((own, *within), Kind.SET))}
 
 
 def _wanted(matcher: Matcher, within: Conditions, files: Ints) -> Mask:

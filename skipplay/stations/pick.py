@@ -17,7 +17,7 @@ class Pick(NamedTuple):
     track: Track
     reason: str
     origin: Origin | None  # None for a play from format 1
-    follows_play: bool = False  # it came into the queue with `play`, and gives way to the next such
+    follows_play: bool = False  # it came into the queue with `play`, and gives way to the next `play` or `start`
 
     @property
     def is_queued(self) -> bool:

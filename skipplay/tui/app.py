@@ -1,6 +1,8 @@
 """The application: follows the daemon's status, and turns keys into commands."""
 
 import asyncio
+import time
+from collections import deque
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
@@ -9,8 +11,7 @@ from typing import Protocol, runtime_checkable
 from textual import events, work
 from textual.app import App, SystemCommand
 from textual.screen import Screen
-from textual.timer import Timer
-from textual.widgets import Input
+from textual.worker import Worker
 
 from skipplay import places
 from skipplay.config.actions import ACTIONS
@@ -34,6 +35,7 @@ _RECONNECT_S = 0.3
 _IN_THE_FOOTER = {"skip": "Skip", "love": "Love", "toggle": "Pause", "undo": "Undo", "search": "Search"}
 _IN_THE_FOOTER |= {"stations": "Stations", "help": "Help", "leave": "Leave"}
 _ABOUT_THE_SHOWN_TRACK = ("skip", "accept", "love", "unlove", "next", "ban", "ban_artist")
+_NEVER_WAIT = ("skip", "accept", "next", "previous")
 _DONE = {"skip": "skipped", "accept": "accepted"}
 _STEPS = {"less_gap": ("artist_gap", -1), "more_gap": ("artist_gap", 1), "heuristic": ("heuristic", 1)}
 _STEPS |= {"less_variety": ("variety", -1), "more_variety": ("variety", 1), "sleep": ("sleep", 1)}
@@ -59,8 +61,13 @@ class PlayerApp(App[None]):
         self.status: link.Json | None = None
         self.shown_play: int | None = None
         self._home = Home(settings, self.keys)
-        self._guard = TypingGuard()
-        self._held: tuple[events.Key, Timer] | None = None
+        self._guard = TypingGuard(
+            self,
+            search=self.keys["search"].split(","),
+            at_once=",".join(self.keys[name] for name in _NEVER_WAIT).split(","),
+            take_back=self._take_back,
+        )
+        self._verdicts: deque[tuple[float, Worker[link.Json | None]]] = deque(maxlen=20)  # the last, with their times
         self._before_thesis: dict[str, str] = {"measure": Settings().measure, "heuristic": Settings().heuristic}
         if settings.theme not in self.available_themes:
             raise SkipplayError(
@@ -96,7 +103,7 @@ class PlayerApp(App[None]):
             model_offer.offer_once(self, self.settings, self.keys["model"])
 
     async def on_event(self, event: events.Event) -> None:
-        if not isinstance(event, events.Key) or event.is_forwarded or not await self._intercept(event):
+        if not isinstance(event, events.Key) or event.is_forwarded or not self._guard.intercepts(event):
             await super().on_event(event)
 
     def on_said(self, said: Said) -> None:
@@ -116,34 +123,30 @@ class PlayerApp(App[None]):
             on = self.shown_play if name in _ABOUT_THE_SHOWN_TRACK else None
             track = self.status["track"] if self.status and name in _DONE else None
             done = f"{_DONE[name]} {track['title']}" if track else ""
-            self.run_worker(order(self, *ACTIONS[name].command.split(), on=on, done=done))
+            sent = self.run_worker(order(self, *ACTIONS[name].command.split(), on=on, done=done))
+            if name in _DONE:
+                self._verdicts.append((time.monotonic(), sent))
 
     async def action_change(self, name: str, step: int) -> None:
         await change(self, name, step)
 
     async def action_thesis(self) -> None:
-        if reply := await order(self, "status"):
-            status, wanted = reply["status"], self._before_thesis
-            if not is_thesis(status):
-                wanted, self._before_thesis = (
-                    THESIS,
-                    {"measure": status["measure_set"], "heuristic": status["heuristic"]},
-                )
-            for key, value in wanted.items():
-                await order(self, "set", key, value)
-            say(
-                self,
-                f"thesis mode is {'on' if wanted is THESIS else 'off'}",
-                f"{self._key_for('thesis')} changes it back",
-            )
+        if not (reply := await order(self, "status")):
+            return
+        status, was_on = reply["status"], is_thesis(reply["status"])
+        if not was_on:
+            self._before_thesis = {"measure": status["measure_set"], "heuristic": status["heuristic"]}
+        for key, value in (self._before_thesis if was_on else THESIS).items():
+            await order(self, "set", key, value)
+        say(self, f"thesis mode is {'off' if was_on else 'on'}", f"{self._key_for('thesis')} changes it back")
 
     def action_turn_to(self, view: str) -> None:
         if self.screen is not self._home:
             self.pop_screen()
         self._home.turn_to(view)
 
-    def action_search(self, typed: str = "") -> None:
-        self.push_screen(Search(typed))
+    def action_search(self) -> None:
+        self.push_screen(Search(""))
 
     def action_settings(self) -> None:
         if self.status:
@@ -195,43 +198,11 @@ class PlayerApp(App[None]):
     def _key_for(self, name: str) -> str:
         return self.keys[name].partition(",")[0] or f"{ACTIONS[name].label} in the palette"
 
-    async def _intercept(self, key: events.Key) -> bool:
-        """A word that is typed with no text field open goes to the search, and its letters are no commands."""
-        character = key.character if key.is_printable else None
-        if isinstance(self.screen, Search) and character and (self.screen.typed or self.focused is None):
-            self.screen.typed += character
-            return True
-        if isinstance(self.focused, Input) or not self.screen.is_attached:
-            return False
-        if character and character.isalpha():
-            is_a_command = key.key in self.screen.active_bindings and not isinstance(self.screen, Confirmation)
-            if word := self._guard.word_after(character, key.time, is_a_command=is_a_command):
-                self._take_held()
-                while isinstance(self.screen, Dialog):
-                    self.screen.dismiss(None)
-                self.action_search(word)
-                return True
-        else:
-            self._guard.forget()
-        await self._release_held()
-        if character and self._guard.waits(character):
-            self._held = key, self.set_timer(self._guard.wait_s, self._release_held)
-            return True
-        if key.key in self.keys["search"].split(",") and key.key in self.screen.active_bindings:
-            self.action_search()  # at once, so that it is there for the next key
-            return True
-        return False
-
-    def _take_held(self) -> events.Key | None:
-        held, self._held = self._held, None
-        if held is None:
-            return None
-        held[1].pause()
-        return held[0]
-
-    async def _release_held(self) -> None:
-        if (key := self._take_held()) and (bound := self.screen.active_bindings.get(key.key)):
-            bound.node.call_later(self.run_action, bound.binding.action, bound.node)
+    @work
+    async def _take_back(self, since: float) -> None:
+        while self._verdicts and self._verdicts[-1][0] >= since:
+            if await self._verdicts.pop()[1].wait():
+                await order(self, "undo")
 
     @work
     async def _ban(self, name: str, track: link.Json, on: int | None) -> None:

@@ -58,7 +58,10 @@ class Home(Screen[None]):
         for line in self.query(StatusBar):
             line.show(status)
         self.query_one(NowPlaying).show(status)
-        self.query(Upcoming).first().show(status["upcoming"])
+        upcoming = self.query(Upcoming).first()
+        upcoming.show(status["upcoming"])
+        if upcoming.border_title != (title := "Up next, after repeat" if status["repeat"] == "track" else "Up next"):
+            upcoming.border_title = title
         self.query_one(IfSkipped).show_unless_next(status["if_skipped"], status["upcoming"])
         self.query_one(QueueView).follow(status)
         self.query_one(LibraryView).follow(status)

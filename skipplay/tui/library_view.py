@@ -18,7 +18,7 @@ _WHEN_EMPTY = {
     "history": "Nothing has been played yet",
     "genres": "No track has a genre tag. The search finds genres by ear",
 }
-_PLAYED_ON = 1000  # tracks from the chosen one on
+_PLAYED_ON = 200  # tracks from the chosen one on, whose paths must fit one request
 
 
 class _Level(NamedTuple):
@@ -31,6 +31,7 @@ class _Level(NamedTuple):
 class LibraryView(MusicTable):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("l", "enter", show=False),
+        Binding("L", "unlove", show=False),
         Binding("h,escape,backspace", "back", show=False),
     ]
     has_headings = True
@@ -54,7 +55,8 @@ class LibraryView(MusicTable):
         """While the library grows, a list that kept shifting would be of no use."""
         what = self._path[-1].what
         is_growing = status["indexing"]["active"] and self.total > 0
-        seen = (status["play"], status["edits"], status["loved"]) if what in ("loved", "history") else status["index"]
+        about_plays = status["play"], status["edits"], status["loved"]
+        seen = status["pid"], about_plays if what in ("loved", "history") else status["index"]
         if seen != self._seen and self.display and (what in ("loved", "history") or not is_growing):
             self._seen = seen
             self.reload()
@@ -76,7 +78,7 @@ class LibraryView(MusicTable):
 
     def choices(self, row: Json) -> dict[str, str]:
         opening = {"Open": "enter"} if "query" in row else {}
-        return opening | super().choices(row) | ({"Unlove": "use('unlove')"} if self._path[-1].what == "loved" else {})
+        return opening | super().choices(row) | ({"Unlove": "unlove"} if self._path[-1].what == "loved" else {})
 
     async def action_open(self) -> None:
         """A track of an album or an artist plays with those after it."""
@@ -86,6 +88,12 @@ class LibraryView(MusicTable):
             await self.action_use("play")
         elif tracks := (await self.fetch(self.cursor, _PLAYED_ON))[0]:
             await order(self.app, "play", *map(reference, tracks))
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "unlove" or self._path[-1].what == "loved"
+
+    async def action_unlove(self) -> None:
+        await self.action_use("unlove")
 
     def action_enter(self) -> None:
         level, row = self._path[-1], self.chosen

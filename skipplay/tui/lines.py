@@ -23,8 +23,8 @@ def mark(verdict: str | None) -> Content:
 
 
 def reference(row: Json) -> str:
-    """How a command names this very track, album or set."""
-    return str(row.get("query") or row["id"] or row["path"])
+    """How a command names this very row. An id could mean a copy on another album, but a CUE track has nothing else."""
+    return str(row.get("query") or ("start_s" in row and row["id"]) or row["path"])
 
 
 def bar(share: float, width: int) -> Content:

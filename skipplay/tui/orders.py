@@ -29,5 +29,9 @@ async def order(app: App[None], *words: str, on: int | None = None, done: str = 
             app.notify(printable(str(error)), severity="error", markup=False)
         return None
     if said := reply.get("message") or reply.get("note") or done:
-        say(app, said.replace("_", " ", 1) if words[0] == "set" else said, can_undo=words[0] in _UNDOABLE)
+        say(
+            app,
+            said.replace("_", " ", 1) if words[0] == "set" else said,
+            can_undo=words[0] in _UNDOABLE and reply.get("changed", True),
+        )
     return reply

@@ -23,6 +23,7 @@ _IN_A_LIST = [
     ("e E", "Queue it last, or next"),
     ("r", "Start a station from it"),
     (".", "More; or a right click"),
+    ("J K d", "In the queue: move, remove"),
     ("^p", "Command palette"),
 ]
 

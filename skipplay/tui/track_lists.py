@@ -99,6 +99,6 @@ class IfSkipped(Upcoming):
 
     def show_unless_next(self, track: Json | None, upcoming: list[Json]) -> None:
         is_the_same = track is not None and any(reference(each) == reference(track) for each in upcoming[:1])
-        self.when_empty = "The same track plays next" if is_the_same else ""
+        self.when_empty = "No difference: the first of Up next" if is_the_same else ""
         self.show([track] if track and not is_the_same else [])
         self.refresh()

@@ -57,15 +57,21 @@ def test_it_outlasts_the_station_and_a_second_play_replaces_only_what_the_first_
     bench.do(events.Enqueue(picks(9)))
     for first, *others in (picks(20, 21, 22, follows_play=True), picks(25, 26, follows_play=True)):
         bench.do(events.Open(first, Opening(None, None, ()), tuple(others)))
-    bench.do("open")
-    bench.send(events.Quit())
     assert queued(bench) == [26, 9]
+    bench.do(events.Resume(None, None), events.Enqueue(picks(8)), "open")
+    bench.send(events.Quit())
+    assert queued(bench) == [9, 8]
 
 
 def test_repeating_the_queue_goes_round_it_whatever_is_undone(bench):
     bench.do(events.Enqueue(picks(20, 21, 22)), events.SetRepeat(Repeat.QUEUE))
     assert heard(bench, "next", "hear_out", "skip", "undo", "hear_out", "hear_out") == [20, 21, 22, 21, 22, 20]
     assert queued(bench) == [21, 22]
+
+
+def test_repeat_in_the_middle_of_an_album_repeats_all_of_it(bench):
+    bench.do(events.Enqueue(picks(20, 21, 22)), "next", "next", events.SetRepeat(Repeat.QUEUE))
+    assert heard(bench, *["hear_out"] * 4) == [22, 20, 21, 22]
 
 
 def test_a_repeated_track_follows_itself_without_a_gap_until_a_key_moves_on(bench):

@@ -36,7 +36,7 @@ async def unlove(call: Call) -> Answer:
         with store.changing():
             unloved = judging.unlove(store, tracks[0], state.now.number if state.now else None)
         message = f"no longer loved: {tracks[0].name}" if unloved else f"{tracks[0].name} was not loved"
-        return {"message": message}, events.Edited(log=unloved)
+        return {"message": message, "changed": unloved}, events.Edited(log=unloved)
 
     return await call.edit(edit)
 
