@@ -18,6 +18,7 @@ import psutil
 from benchmarks import long_station, stalls
 from benchmarks.harness import Installed
 from skipplay.demo.library import write_library
+from skipplay.protocol.commands import LISTS
 from tests.signals import FORMATS, song
 
 
@@ -126,6 +127,10 @@ def commands(home, count=20_000):
                     f"volume {chance.randrange(100)}",
                     f"search {track.style}",
                     f"queue {track.style}",
+                    f"queue move {chance.randrange(1, 30)} {chance.randrange(1, 30)}",
+                    f"queue remove {chance.randrange(1, 30)}-{chance.randrange(1, 30)}",
+                    f"list {chance.choice(LISTS)}",
+                    chance.choice(["queue shuffle", "queue list", "repeat", "stop-after", "taste", "taste forget all"]),
                 ]
                 lines += [
                     f"set heuristic {chance.choice(['A', 'B', 'C', 'D', 'adaptive'])}",

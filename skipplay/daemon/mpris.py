@@ -20,12 +20,14 @@ from skipplay.daemon.threads import in_thread
 from skipplay.library.m3u import path_of_uri
 from skipplay.library.tags import read_cover
 from skipplay.player import moves
+from skipplay.player.state import Repeat
 from skipplay.protocol.commands import Request
 from skipplay.text import printable
 
 _NAME = "org.mpris.MediaPlayer2"
 _PATH = "/org/mpris/MediaPlayer2"
 _MICROSECONDS = 1_000_000
+_LOOPS = {Repeat.OFF: "None", Repeat.QUEUE: "Playlist", Repeat.TRACK: "Track"}
 _READ = PropertyAccess.READ
 DBusStrings = Annotated[list[str], DBusSignature("as")]
 
@@ -94,7 +96,16 @@ class _Application(_Interface):
 
 
 class _Transport(_Interface):
-    _SIGNALLED = ("PlaybackStatus", "Metadata", "Volume", "CanGoNext", "CanGoPrevious", "CanPause", "CanSeek")
+    _SIGNALLED = (
+        "PlaybackStatus",
+        "Metadata",
+        "Volume",
+        "LoopStatus",
+        "CanGoNext",
+        "CanGoPrevious",
+        "CanPause",
+        "CanSeek",
+    )
 
     def __init__(self, runtime: Runtime, commands: Commands) -> None:
         super().__init__(f"{_NAME}.Player", commands)
@@ -192,6 +203,14 @@ class _Transport(_Interface):
     @Volume.setter
     async def _set_volume(self, level: DBusDouble) -> None:
         await self._run("volume", f"{100 * min(1, max(0, level)):.2f}")
+
+    @dbus_property()
+    def LoopStatus(self) -> DBusStr:
+        return _LOOPS[self._runtime.state.repeat]
+
+    @LoopStatus.setter
+    async def _set_loop(self, loop: DBusStr) -> None:
+        await self._run("repeat", next((mode for mode, name in _LOOPS.items() if name == loop), loop))
 
     @dbus_property()
     def Rate(self) -> DBusDouble:

@@ -25,7 +25,7 @@ def situation(state: State) -> Situation | None:
         current=_current(state.now) if state.now else None,
         endings=state.endings,
         queue=queueing.coming(state),
-        astray=state.astray,
+        astray=state.astray[: queueing.WATCHED],
         unplayable=state.unplayable,
         banned=state.banned,
         edits=state.edits,

@@ -182,7 +182,7 @@ def _failed(state: State, now: Now, how: End) -> Step:
     elif not now.position_s:
         state = replace(state, unplayable=state.unplayable | {now.track})
     if queued:
-        state = replace(state, astray=(*state.astray, now.pick))
+        state = queueing.with_astray(state, now.pick)
     else:
         state = replace(state, failures=0 if now.heard_s > _SAVE_EVERY_S else state.failures + 1)
     ended = moves.end(state, None).also(Scan(os.path.dirname(now.track.place.path)))
@@ -204,8 +204,10 @@ def _take_views(state: State, plan: Plan) -> Step:
     renewed, replaced = dict(plan.renewed), dict(plan.replaced)
     views = replaced | renewed
     found = {pick.track for pick in plan.found} | views.keys()
-    back = [pick for pick in state.astray if pick.track in found]
-    astray = tuple(pick for pick in state.astray if pick.track not in found)
+    watched, others = state.astray[: queueing.WATCHED], state.astray[queueing.WATCHED :]
+    back = [pick for pick in watched if pick.track in found]
+    back += others if back else ()
+    astray = tuple(pick for pick in watched if pick.track not in found) if back else state.astray
     head, rest = state.queue[: queueing.HEAD], state.queue[queueing.HEAD :]
     if back or any(pick.track in views for pick in head):
         state = replace(state, queue=_as_seen([*back, *head], views) + rest, astray=astray)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import cycle, islice
 from typing import assert_never
 
+from skipplay.drives import is_within
 from skipplay.errors import SkipplayError
 from skipplay.player import events
 from skipplay.player.effects import LogQueue, Step
@@ -14,6 +15,7 @@ from skipplay.stations.plan import AHEAD
 from skipplay.stations.queue import LONGEST_QUEUE
 
 HEAD = AHEAD + 1  # as far as any plan looks
+WATCHED = 100  # of the tracks that are astray; once one of them is back, all have another try
 
 Queue = tuple[Pick, ...]
 
@@ -47,6 +49,16 @@ def check_room(length: int) -> None:
 def made_way(state: State, followers: Queue) -> State:
     """For something new that the listener has started. What they queued stays, and what `play` left goes."""
     return replace(state, queue=followers + tuple(pick for pick in state.queue if not pick.follows_play), spent=())
+
+
+def with_astray(state: State, pick: Pick) -> State:
+    """It was missing when its turn came. So are the others on a drive that is known to be out of reach."""
+    gone = state.library.away | state.library.hanging
+    lost = {each for each in state.queue if any(is_within(each.track.place.path, drive) for drive in gone)}
+    if not lost:
+        return replace(state, astray=(*state.astray, pick))
+    astray = (*state.astray, pick, *(each for each in state.queue if each in lost))
+    return replace(state, astray=astray, queue=tuple(each for each in state.queue if each not in lost))
 
 
 def after_an_ending(state: State) -> State:

@@ -166,19 +166,6 @@ def for_chooser(store: Store, station: StationId, memory: int | None) -> list[Br
     ]
 
 
-def heard(store: Store, station: StationId) -> tuple[str, str]:
-    """Each id of each track that the station has played, and the second of its last play, negative if it is skipped.
-
-    They come as two lists with commas, which is far quicker than a row for each.
-    """
-    ids, times = store.db.execute(
-        """SELECT group_concat(id), group_concat(max(1, CAST(heard_at AS INT)) * (1 - 2 * (verdict IS 'skipped')))
-           FROM standings CROSS JOIN ids USING (track) WHERE station = ? AND heard_at NOT NULL""",
-        [station],
-    ).fetchone()
-    return ids or "", times or ""
-
-
 def heard_since(store: Store, since: float, count: int) -> list[tuple[TrackId | None, float]]:
     """In any station, with the time of each."""
     return store.db.execute(

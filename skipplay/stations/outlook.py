@@ -76,7 +76,7 @@ def _nudges(snapshot: Snapshot, store: Store, loves: Ints, now: float) -> Floats
     lately = log.heard_since(store, now - 4 * taste.REST_DAYS * taste.DAY_S, _MOST_LATELY)
     days = np.array([max(0, now - at) / taste.DAY_S for _, at in lately])
     for_rest = taste.for_rest(len(snapshot), snapshot.slots(track for track, _ in lately), days)
-    evidence, _ = tastes.evidence(store, now)
+    evidence = tastes.evidence(store, now)
     return for_rest + taste.nudges(snapshot.catalog, evidence._replace(tracks=snapshot.slots(evidence.tracks)), loves)
 
 

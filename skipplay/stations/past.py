@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from skipplay.library.snapshot import Snapshot
 from skipplay.radio.plays import NO_SLOT, Play
 from skipplay.radio.radio import Radio
-from skipplay.stations import log
+from skipplay.stations import columns, log
 from skipplay.stations.store import PlayNumber, StationId, Store
 
 HEARD = np.dtype([("slot", "i8"), ("skipped", "?"), ("at", "f8")])
@@ -25,8 +25,10 @@ def stored_plays(store: Store, snapshot: Snapshot, station: StationId, radio: Ra
 
 def heard_tracks(store: Store, snapshot: Snapshot, station: StationId) -> NDArray[Any]:
     """A HEARD record for each analysed track that it has played."""
-    ids, times = (np.fromstring(text, np.int64, sep=",") for text in log.heard(store, station))
+    signed_ms = "max(1, CAST(1000 * heard_at AS INT)) * (1 - 2 * (verdict IS 'skipped'))"
+    source = "standings CROSS JOIN ids USING (track) WHERE station = ? AND heard_at NOT NULL"
+    ids, times = columns.read(store, ["id", signed_ms], source, [station])
     heard = np.empty(len(ids), HEARD)
-    heard["slot"], heard["skipped"], heard["at"] = snapshot.slots(ids), times < 0, np.abs(times)
+    heard["slot"], heard["skipped"], heard["at"] = snapshot.slots(ids), times < 0, np.abs(times) / 1000
     analysed: NDArray[Any] = heard[heard["slot"] != NO_SLOT]
     return analysed

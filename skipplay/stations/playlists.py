@@ -59,7 +59,7 @@ def from_seeds(
         plays = list(stored_plays(store, snapshot, station.id, radio).values())
         heard = heard_tracks(store, snapshot, station.id)
         # A playlist is heard later, so what the station accepted is due again, however recent.
-        radio = radio.resumed(plays, heard["slot"], heard["skipped"], np.zeros(len(heard)))
+        radio = radio.resumed(plays, heard["slot"], heard["skipped"], np.where(heard["skipped"], now, 0))
     tracks = list((found.tracks or found.typical[:1])[: length.tracks])
     opening = [Play(snapshot.slot(each.id), Verdict.ACCEPTED, now, played=each in tracks) for each in found.typical]
     opening += [Play(snapshot.slot(seed.id), Verdict.ACCEPTED, now, seed=True) for seed in found.tracks]

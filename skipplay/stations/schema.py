@@ -147,7 +147,7 @@ MIGRATIONS = [
     -- Earlier formats did not keep it, so their verdicts get a cautious one.
     ALTER TABLE plays ADD fit REAL;
     UPDATE plays SET fit = 0.4 WHERE verdict NOT NULL AND played AND NOT seed AND idle < 9;
-    CREATE INDEX evidence ON plays (id) WHERE fit NOT NULL;
+    CREATE INDEX evidence ON plays (id, track, verdict, seed, fit, at) WHERE fit NOT NULL;
     CREATE INDEX loves ON tracks (loved_at) WHERE loved_at NOT NULL;
 
     -- A typical member that has yet to be heard is not counted as accepted.

@@ -10,14 +10,13 @@ from skipplay.errors import SkipplayError
 from skipplay.library import names
 from skipplay.protocol.replies import TasteJson
 from skipplay.radio import taste
-from skipplay.stations import tracks
+from skipplay.stations import columns, tracks
 from skipplay.stations.acts import Act
 from skipplay.stations.store import Store, TrackRef
 from skipplay.text import folded, nearest
 
 MOST_VERDICTS = 5000
 _EVIDENCE = "fit NOT NULL AND verdict NOT NULL AND NOT seed"
-_VERDICT = np.dtype([("id", "i8"), ("ref", "i8"), ("skipped", "?"), ("fit", "f8"), ("at", "f8")])
 _FADES = {taste.GONE: "hardly ever comes up", taste.FADED: "comes up less"}  # from this fade on
 
 
@@ -27,15 +26,14 @@ class _Item(NamedTuple):
     refs: list[TrackRef]
 
 
-def evidence(store: Store, now: float) -> tuple[taste.Evidence, list[TrackRef]]:
-    """The latest verdicts that count, with ids for their tracks; and the row of each one's track."""
-    rows = store.db.execute(
-        f"""SELECT tracks.id, ref, verdict = 'skipped', fit, at FROM plays CROSS JOIN tracks ON ref = track
-            WHERE {_EVIDENCE} AND tracks.id NOT NULL ORDER BY plays.id DESC LIMIT {MOST_VERDICTS}"""
-    )
-    verdicts = np.fromiter(rows, _VERDICT)
-    age_days = (now - verdicts["at"]).clip(min=0) / taste.DAY_S
-    return taste.Evidence(verdicts["id"], verdicts["skipped"], verdicts["fit"], age_days), verdicts["ref"].tolist()
+def evidence(store: Store, now: float, *, by: str = "tracks.id") -> taste.Evidence:
+    """The latest verdicts that count. Their tracks are given `by` their ids, or by `ref`."""
+    latest = f"""SELECT {by} AS track, CAST(at AS INT) AS at,
+                     2 * CAST(1000 * fit AS INT) + (verdict = 'skipped') AS fit_and_skip
+                 FROM plays CROSS JOIN tracks ON ref = plays.track
+                 WHERE {_EVIDENCE} AND tracks.id NOT NULL ORDER BY plays.id DESC LIMIT {MOST_VERDICTS}"""
+    keys, at, both = columns.read(store, ["track", "at", "fit_and_skip"], f"({latest})")
+    return taste.Evidence(keys, both % 2 == 1, both // 2 / 1000, (now - at).clip(min=0) / taste.DAY_S)
 
 
 def learned(store: Store, now: float) -> list[TasteJson]:
@@ -87,13 +85,14 @@ def _items(store: Store) -> list[_Item]:
 
 
 def _faded(store: Store, now: float) -> Iterator[TasteJson]:
-    verdicts, refs = evidence(store, now)
+    verdicts = evidence(store, now, by="ref")
+    refs = verdicts.tracks.tolist()
     known = tracks.where(store, f"ref IN (SELECT value FROM json_each('{refs}'))")
     credits = [known[ref].artists[0] if known[ref].artists else "" for ref in refs]
     keys = {name: names.key(name) if name else 0 for name in set(credits)}
-    artists, rows = np.array([keys[name] for name in credits], np.int64), np.array(refs, np.int64)
-    of_tracks, of_artists = taste.dislikes(verdicts._replace(tracks=rows), artists)
-    for kind, dislikes, owners in (("artist", of_artists, artists), ("track", of_tracks, rows)):
+    artists = np.array([keys[name] for name in credits], np.int64)
+    of_tracks, of_artists = taste.dislikes(verdicts, artists)
+    for kind, dislikes, owners in (("artist", of_artists, artists), ("track", of_tracks, verdicts.tracks)):
         for key, fade in zip(dislikes.keys, dislikes.fade.tolist(), strict=True):
             if effect := next((effect for least, effect in _FADES.items() if fade >= least), None):
                 theirs = np.flatnonzero(owners == key)

@@ -67,6 +67,8 @@ def test_playerctl(home, bus):
             home.do("love")
             assert playerctl("metadata", "xesam:userRating") == "1.0"
             assert (playerctl("status"), playerctl("metadata", "title")) == ("Paused", second["track"]["title"])
+            playerctl("loop", "Track")
+            assert home.wait(lambda status: status["repeat"] == "track")
             playerctl("stop")
             assert playerctl("status") == "Stopped"
             playerctl("open", (home.music / "0.flac").as_uri())

@@ -3,8 +3,10 @@
 import pytest
 
 from skipplay.errors import SkipplayError
+from skipplay.library.track import Place, Track
+from skipplay.playback.backend import End
 from skipplay.player import events, storing
-from skipplay.player.state import Opening, Paused, Repeat
+from skipplay.player.state import Library, Opening, Paused, Repeat
 from skipplay.stations.pick import Origin, Pick
 from skipplay.stations.queue import LONGEST_QUEUE
 from tests.player.bench import TRACKS
@@ -61,6 +63,18 @@ def test_it_outlasts_the_station_and_a_second_play_replaces_only_what_the_first_
     bench.do(events.Resume(None, None), events.Enqueue(picks(8)), "open")
     bench.send(events.Quit())
     assert queued(bench) == [9, 8]
+
+
+def test_a_long_queue_on_a_drive_that_is_away_sits_out_at_once_and_comes_back_in_order(bench):
+    away = tuple(Pick(Track(Place(f"/usb/{number}.flac")), "", Origin.QUEUE) for number in range(300))
+    bench.do(events.Enqueue(away + picks(20)), Library(away=frozenset(["/usb"])))
+    bench.next()
+    bench.backend.end(End.UNREACHABLE)
+    bench.do("deliver")
+    assert (bench.track, bench.state.astray) == (TRACKS[20], away)
+    plan = bench.make_plan()
+    bench.send(plan._replace(found=plan.situation.astray))
+    assert (bench.state.queue, bench.state.astray) == (away, ())
 
 
 def test_repeating_the_queue_goes_round_it_whatever_is_undone(bench):
