@@ -31,7 +31,10 @@ def run(home):
         ("recent",),
         ("station list",),
         (f"search {word}",),
-        *((f"search {words}",) for words in ("nothing like this", "a", "jazz", "calm 70s rock", "unplayed")),
+        *(
+            (f"search {words}",)
+            for words in ("nothing like this", "a", "jazz", "calm 70s rock", "rock -ba", "unplayed")
+        ),
         *((f"search {words}",) for words in (track["artists"][0], f"artist:{word[:3]} year:1970..", f"path:{word}")),
         ("loved",),
         ("taste",),

@@ -49,8 +49,14 @@ def equal_to(index: Index, field: str, values: Sequence[str]) -> str:
     return _files(index, field, f"value IN ({', '.join('?' * len(values))})", values)
 
 
-def holding(index: Index, field: str, parts: Sequence[str]) -> str:
-    return _files(index, field, " OR ".join(["instr(value, ?)"] * len(parts)), parts)
+def holding(index: Index, field: str, parts: Sequence[str], among: Sequence[int] | None = None) -> str:
+    """It reads that field of every file, or of each `among` these."""
+    holds = " OR ".join(["instr(terms.value, ?)"] * len(parts))
+    if among is None:
+        return _files(index, field, holds, parts)
+    query = f"""SELECT group_concat(file) FROM json_each(?) CROSS JOIN terms INDEXED BY terms_by_file
+                ON file = json_each.value WHERE field = ? AND ({holds})"""
+    return index.db.execute(query, [str(list(among)), field, *parts]).fetchone()[0] or ""
 
 
 def between(index: Index, field: str, least: float, most: float) -> str:

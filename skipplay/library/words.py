@@ -32,18 +32,30 @@ def record(db: sqlite3.Connection, texts: Mapping[int, str]) -> None:
     db.executemany("INSERT INTO trigrams (rowid, text) VALUES (?, ?)", texts.items())
 
 
-def holding(index: Index, text: str) -> str:
+def holding(index: Index, text: str, among: Sequence[int] | None = None) -> str:
     """The files that hold every word, with commas between."""
-    source, holds, arguments = _search(_spellings(text))
+    source, holds, arguments = _search(_spellings(text), by_trigrams=among is None)
+    if among is not None:
+        holds, arguments = f"{holds} AND file IN (SELECT value FROM json_each(?))", [*arguments, str(list(among))]
     return index.db.execute(f"SELECT group_concat(file) FROM {source} WHERE {holds}", arguments).fetchone()[0] or ""
 
 
-def ranked(index: Index, text: str, count: int, is_wanted: Callable[[int], object] = lambda _: True) -> list[int]:
-    """The best of those. Whole words in the name come first."""
-    words = _spellings(text)
+def ranked(
+    index: Index,
+    text: str,
+    count: int,
+    is_wanted: Callable[[int], object] = lambda _: True,
+    without: Sequence[str] = (),
+) -> list[int]:
+    """The best playable ones of those, but for any that holds one of `without`. Whole words in the name come first."""
+    words, unwanted = _spellings(text), list(map(_spellings, without))
+
+    def is_kept(file: int, line: str) -> bool:
+        is_out = any(all(any(word in line for word in spellings) for spellings in each) for each in unwanted)
+        return not is_out and bool(is_wanted(file))
 
     def some(words: Sequence[Spellings]) -> set[tuple[int, str]]:
-        return set(islice((row for row in _rows(index, words) if is_wanted(row[0])), _RANKED))
+        return set(islice((row for row in _rows(index, words) if is_kept(*row)), _RANKED))
 
     def rank(row: tuple[int, str]) -> tuple[int, int, str, int]:
         name, album, rest = row[1].split("\n")
@@ -86,11 +98,11 @@ def _rows(index: Index, words: Sequence[Spellings]) -> Iterator[tuple[int, str]]
     return index.db.execute(query, arguments)
 
 
-def _search(words: Sequence[Spellings]) -> tuple[str, str, list[str]]:
+def _search(words: Sequence[Spellings], *, by_trigrams: bool = True) -> tuple[str, str, list[str]]:
     """The tables, the test and its arguments."""
     holds = " AND ".join(f"({' OR '.join(['instr(words.text, ?)'] * len(spellings))})" for spellings in words) or "0"
     source, arguments = "words", [word for spellings in words for word in spellings]
-    if long_enough := [spellings for spellings in words if min(map(len, spellings)) >= 3]:
+    if long_enough := [spellings for spellings in words if by_trigrams and min(map(len, spellings)) >= 3]:
         source, holds = "trigrams CROSS JOIN words ON file = trigrams.rowid", f"{holds} AND trigrams MATCH ?"
         arguments.append(" AND ".join(f"({' OR '.join(map(_trigrams, spellings))})" for spellings in long_enough))
     return source, holds, arguments

@@ -99,24 +99,41 @@ class Matcher:
         texts = [each for each in conditions if each.field == TEXT and not each.negated]
         if texts:  # listing every file that holds a common word would be slow, and only a mood needs it
             has_mood = any(each.field == "mood" for each in conditions)
-            fits = self.fit([each for each in conditions if has_mood or each not in texts])
+            fits = self.fit([each for each in conditions if has_mood or each.field != TEXT])
             text = " ".join(each.value for each in texts)
-            return words.ranked(self.index, text, count, lambda file: file < len(fits) and fits[file])
-        fits = self.fit(conditions)
-        members, files = np.flatnonzero(fits), list[int]()
-        members, step = members[np.argsort(-fits[members], kind="stable")], count
+            without = [each.value for each in conditions if each.field == TEXT and each.negated]
+            return words.ranked(self.index, text, count, lambda file: file < len(fits) and fits[file], without)
+        if len(quick := self._best_of_the_first(conditions, count)) == count:
+            return quick
+        members, files, step = _in_order(self.fit(conditions)), list[int](), count
         while len(members) and len(files) < count:
             files += self.index.playable(members[:step].tolist())
             members, step = members[step:], _BATCH
         return files[:count]
 
+    def _best_of_the_first(self, conditions: Conditions, count: int) -> list[int]:
+        """A part of a name is found by reading every name, unless it is so common that the first files are enough."""
+        parts = [each for each in conditions if _is_a_part(each)]
+        if not parts or any(each.field == "mood" for each in conditions):
+            return []
+        first = _in_order(self.fit([each for each in conditions if each not in parts]))[:_BATCH]
+        for part in parts:
+            first = first[(self._holding(part, first.tolist())[first] > 0) != part.negated]
+        return self.index.playable(first[: 2 * count].tolist())[:count]
+
+    def _holding(self, condition: Condition, among: list[int] | None = None) -> Floats:
+        field, value = condition.field, condition.value
+        if field == TEXT:
+            return self._listed(words.holding(self.index, value, among))
+        parts = [folded(value)] if field == "path" else _name_keys(value)
+        return self._listed(*(terms.holding(self.index, each, parts, among) for each in _fields_for(field)))
+
     def _meets(self, condition: Condition) -> Floats:
         field, value = condition.field, condition.value
+        if _is_a_part(condition):
+            return self._holding(condition)
         if field in NAMES:
-            look_up = terms.equal_to if condition.exact else terms.holding
-            keys = list({terms.name_key(name, gap) for name in (value, *value.split("|")) if name for gap in ("", " ")})
-            fields = ("artist", "albumartist") if field == "artist" else (field,)
-            return self._listed(*(look_up(self.index, each, keys) for each in fields))
+            return self._listed(*(terms.equal_to(self.index, each, _name_keys(value)) for each in _fields_for(field)))
         if field in NUMBERS:
             return self._listed(terms.between(self.index, field, *ranges.numbers(condition)))
         if field in DATES:
@@ -128,11 +145,9 @@ class Matcher:
             return reduce(np.maximum, [self._genre(each, exact=condition.exact) for each in value.split(",")])
         if field == "decade":
             return reduce(np.maximum, map(self._decade, value.split(",")))
-        if field == "path" and value.startswith("/"):
-            return self._marked([file for file, _ in self.index.within(value)])
         if field == "path":
-            return self._listed(terms.holding(self.index, field, [folded(value)]))
-        return self._state(value) if field == "is" else self._listed(words.holding(self.index, value))
+            return self._marked([file for file, _ in self.index.within(value)])
+        return self._state(value)
 
     def _genre(self, name: str, *, exact: bool) -> Floats:
         word = None if exact else vocabulary.word_for(name)
@@ -213,6 +228,26 @@ def is_about_plays(condition: Condition) -> bool:
     """A track may cease to meet it by being played."""
     state = vocabulary.meaning_of(condition.value) if condition.field == "is" else None
     return condition.field == "played" or state in (("is", "unplayed"), ("is", "forgotten"))
+
+
+def _is_a_part(condition: Condition) -> bool:
+    if condition.field == "path":
+        return not condition.value.startswith("/")
+    return condition.field == TEXT or (condition.field in NAMES and not condition.exact)
+
+
+def _fields_for(field: str) -> tuple[str, ...]:
+    return ("artist", "albumartist") if field == "artist" else (field,)
+
+
+def _name_keys(value: str) -> list[str]:
+    return list({terms.name_key(name, gap) for name in (value, *value.split("|")) if name for gap in ("", " ")})
+
+
+def _in_order(fits: Floats) -> Ints:
+    members = np.flatnonzero(fits)
+    ordered: Ints = members[np.argsort(-fits[members], kind="stable")]
+    return ordered
 
 
 def _tags_that_say(name: str, tags: Sequence[str]) -> list[str]:

@@ -11,6 +11,7 @@ import pytest
 from skipplay.config.settings import Settings
 from skipplay.errors import SkipplayError
 from skipplay.library.index import index_folder, reading
+from skipplay.query import matching
 from skipplay.stations.asking import Asking
 from skipplay.stations.store import Store
 from tests.conftest import new_home
@@ -90,6 +91,7 @@ def names(tracks):
         ("reggae but not tubby", "exodus jamming"),
         ("tubby hits", "dub"),
         ("bobby hebb greatest", "sunny"),
+        ('"miles" -green', "flamenco what"),
         ("acdc", "hells"),
         ("ac dc", "hells"),
         ("hell's bells", "hells"),
@@ -113,6 +115,13 @@ def names(tracks):
 def test_which_tracks_a_query_means(asking, query, expected):
     reading, _ = asking.lookup.read(query)
     assert sorted(names(asking.lookup.best(reading.conditions, 50)).split()) == expected.split()
+
+
+@pytest.mark.parametrize("query", ["title:e", "artist:i year:1950..", "path:a -so", "^album:blue ^any:dub"])
+def test_the_first_few_matches_are_those_that_the_whole_list_begins_with(asking, monkeypatch, query):
+    monkeypatch.setattr(matching, "_A_FEW", 2)
+    matcher, conditions = asking.lookup.matcher, asking.lookup.read(query)[0].conditions
+    assert matcher.best(conditions, 2) == matcher.index.playable(matcher.fit(conditions).nonzero()[0].tolist())[:2]
 
 
 def test_a_tag_speaks_for_a_mood_and_a_tempo(asking):
