@@ -103,7 +103,7 @@ class Matcher:
             text = " ".join(each.value for each in texts)
             without = [each.value for each in conditions if each.field == TEXT and each.negated]
             return words.ranked(self.index, text, count, lambda file: file < len(fits) and fits[file], without)
-        if len(quick := self._best_of_the_first(conditions, count)) == count:
+        if (quick := self._best_of_the_first(conditions, count)) is not None:
             return quick
         members, files, step = _in_order(self.fit(conditions)), list[int](), count
         while len(members) and len(files) < count:
@@ -111,15 +111,17 @@ class Matcher:
             members, step = members[step:], _BATCH
         return files[:count]
 
-    def _best_of_the_first(self, conditions: Conditions, count: int) -> list[int]:
-        """A part of a name is found by reading every name, unless it is so common that the first files are enough."""
+    def _best_of_the_first(self, conditions: Conditions, count: int) -> list[int] | None:
+        """A part of a name is found by reading every name, unless the first files that fit the rest are enough."""
         parts = [each for each in conditions if _is_a_part(each)]
         if not parts or any(each.field == "mood" for each in conditions):
-            return []
-        first = _in_order(self.fit([each for each in conditions if each not in parts]))[:_BATCH]
+            return None
+        members = _in_order(self.fit([each for each in conditions if each not in parts]))
+        first = members[:_BATCH]
         for part in parts:
             first = first[(self._holding(part, first.tolist())[first] > 0) != part.negated]
-        return self.index.playable(first[: 2 * count].tolist())[:count]
+        files = self.index.playable(first.tolist())[:count]
+        return files if len(files) == count or len(members) <= _BATCH else None
 
     def _holding(self, condition: Condition, among: list[int] | None = None) -> Floats:
         field, value = condition.field, condition.value

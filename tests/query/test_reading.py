@@ -120,6 +120,7 @@ def test_which_tracks_a_query_means(asking, query, expected):
 @pytest.mark.parametrize("query", ["title:e", "artist:i year:1950..", "path:a -so", "^album:blue ^any:dub"])
 def test_the_first_few_matches_are_those_that_the_whole_list_begins_with(asking, monkeypatch, query):
     monkeypatch.setattr(matching, "_A_FEW", 2)
+    monkeypatch.setattr(matching, "_BATCH", 4)
     matcher, conditions = asking.lookup.matcher, asking.lookup.read(query)[0].conditions
     assert matcher.best(conditions, 2) == matcher.index.playable(matcher.fit(conditions).nonzero()[0].tolist())[:2]
 
