@@ -252,7 +252,7 @@ async def test_the_library_opens_plays_and_queues_and_the_queue_is_edited(playin
             (["enter"], "Ambient Works 1 radio"),
             ("2", "Queue  3"),
             ("J", "to place 2"),
-            ("d", "U puts it back"),
+            ("d", "u puts it back"),
         ):
             await pilot.press(*keys)
             await until(pilot, text)
@@ -319,6 +319,51 @@ async def test_a_ban_asks_first_and_says_how_to_undo_it(playing):
         for key, text in (("B", "Ban Club Machine 1?"), ("enter", "u takes it back"), ("u", "Took back the ban")):
             await pilot.press(key)
             await until(pilot, text)
+
+
+async def test_n_says_no_and_y_leaves_the_question_open(playing):
+    async with tui() as pilot:
+        await pilot.press("b")
+        await until(pilot, "Enter: yes")
+        await pilot.press("y")
+        assert "Enter: yes" in screen(pilot.app)
+        await pilot.press("5", "n")
+        await until(pilot, lambda: len(pilot.app.screen_stack) == 1)
+    assert playing.ask("bans")["bans"] == []
+
+
+async def test_the_playing_album_is_shown_and_a_row_of_it_loved(playing):
+    track = playing.do("status")["track"]
+    async with tui() as pilot:
+        await pilot.press("C")
+        library = pilot.app.screen.query_one(LibraryView)
+        await until(pilot, lambda: f"Albums / {track['album']}" in screen(pilot.app) and library.total > 1)
+        await pilot.press("G", "asterisk")
+        await until(pilot, "Loved " + library.chosen["artists"][0])
+        assert (
+            [loved["path"] for loved in playing.ask("loved")["tracks"]] == [library.chosen["path"]] != [track["path"]]
+        )
+        await pilot.press("3", "F")
+        await until(pilot, "Show only")
+        await pilot.press(*track["artists"][0], "enter")
+        await until(pilot, lambda: library.total == 1 and (library.chosen or {}).get("name") == track["artists"][0])
+
+
+async def test_undo_in_the_queue_puts_back_what_was_just_removed(playing, tracks):
+    playing.do("skip")
+    playing.do("queue", tracks[20].path, tracks[21].path)
+    async with tui() as pilot:
+        await pilot.press("2")
+        await until(pilot, lambda: pilot.app.screen.query_one(QueueView).total == 2)
+        await pilot.press("d")
+        await until(pilot, "u puts it back")
+        await pilot.press("u")
+        await until(pilot, "Put back")
+    assert [track["path"] for track in playing.ask("queue")["queue"]] == [tracks[20].path, tracks[21].path]
+    playing.out("quit")
+    assert [line for line in playing.out("playlist", "--queue").splitlines() if line[0] != "#"] == [
+        track.path for track in tracks[20:22]
+    ]
 
 
 async def test_a_wide_terminal_has_more_columns_and_a_live_map(playing):

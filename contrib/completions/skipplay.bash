@@ -22,7 +22,7 @@ _skipplay() {
         *:library:*) offered="-h --help list add remove forget-missing" ;;
         *:matrix:*) offered="-h --help --measure -o --output" ;;
         *:similar:*) offered="-h --help --measure --json -n" ;;
-        *:playlist:*) offered="-h --help --measure --heuristic --artist-gap --variety --seed --only --station --to -n --minutes -o --output -f --force" ;;
+        *:playlist:*) offered="-h --help --measure --heuristic --artist-gap --variety --seed --only --station --queue --to -n --minutes -o --output -f --force" ;;
         *:history:*) offered="-h --help --json --csv --station --by -n" ;;
         *:eval:*) offered="-h --help --artist-gap --variety --json --measure --heuristic --pair --songs --cache --plot" ;;
         *:tune:*) offered="-h --help --json --components" ;;

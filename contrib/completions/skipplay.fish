@@ -4,7 +4,7 @@ complete -c skipplay -f -n __fish_use_subcommand -a skip -d 'move on, and steer 
 complete -c skipplay -f -n __fish_use_subcommand -a accept -d 'move on, and steer towards this track'
 complete -c skipplay -f -n __fish_use_subcommand -a next -d 'move on with no verdict'
 complete -c skipplay -f -n __fish_use_subcommand -a previous -d 'go back a track, or after 3 s to the start of this one'
-complete -c skipplay -f -n __fish_use_subcommand -a love -d 'love this track, and steer strongly towards it'
+complete -c skipplay -f -n __fish_use_subcommand -a love -d 'love this track and steer strongly towards it, or love the one named'
 complete -c skipplay -f -n __fish_use_subcommand -a unlove -d 'no longer love this track, or the one named'
 complete -c skipplay -f -n __fish_use_subcommand -a loved -d 'list the tracks that you love'
 complete -c skipplay -f -n __fish_use_subcommand -a taste -d 'show what all your stations have learned together'
@@ -145,6 +145,7 @@ complete -c skipplay -n '__fish_seen_subcommand_from playlist' -l variety
 complete -c skipplay -n '__fish_seen_subcommand_from playlist' -l seed
 complete -c skipplay -n '__fish_seen_subcommand_from playlist' -l only
 complete -c skipplay -n '__fish_seen_subcommand_from playlist' -l station
+complete -c skipplay -n '__fish_seen_subcommand_from playlist' -l queue
 complete -c skipplay -n '__fish_seen_subcommand_from playlist' -l to
 complete -c skipplay -n '__fish_seen_subcommand_from playlist' -s n
 complete -c skipplay -n '__fish_seen_subcommand_from playlist' -l minutes

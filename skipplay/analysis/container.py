@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import dropwhile
 from operator import attrgetter
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import av
 from av.container import InputContainer
@@ -16,8 +16,6 @@ Packet: TypeAlias = "av.Packet[av.AudioStream]"
 
 # Without fastseek, FFmpeg reads an MP3 from its start to reach each excerpt.
 _OPTIONS = {"format_whitelist": ",".join(DEMUXERS), "fflags": "+fastseek"}
-# PyAV 18, the last for Python 3.11, fails on a tag that is not UTF-8 unless told not to. Later ones never do.
-_LENIENT_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__.startswith("18.") else {}
 
 
 @contextmanager
@@ -28,7 +26,7 @@ def open_audio(path: str) -> Iterator[InputContainer]:
             raise Unusable("the file is empty")
     try:
         # An absolute path cannot be mistaken for a protocol such as `concat:`.
-        container = av.open(os.path.abspath(path), options=_OPTIONS, **_LENIENT_TAGS)
+        container = av.open(os.path.abspath(path), options=_OPTIONS)
     except av.FFmpegError as error:
         raise Unusable("not audio in a format that skipplay reads") from error
     with container:

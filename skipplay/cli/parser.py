@@ -100,6 +100,7 @@ def build() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]
     add("-n", type=_positive(int), default=10, help="how many (default 10)")
     add = command("playlist", "write a static playlist", "measure", "heuristic", "artist-gap", "variety")
     seeds(add)
+    add("--queue", action="store_true", help="write the queue instead")
     add("--to", metavar="FILE", help="make it a smooth path from the seed to this track")
     add("-n", type=_positive(int), help="how many tracks (default 20)")
     add("--minutes", type=_positive(float), metavar="M", help="how long")

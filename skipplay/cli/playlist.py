@@ -7,18 +7,38 @@ from argparse import Namespace
 from skipplay.cli.common import asking, open_library, replacing, settings_from, tell
 from skipplay.errors import SkipplayError
 from skipplay.library import m3u
-from skipplay.stations import directory, playlists
+from skipplay.library.track import Track
+from skipplay.stations import directory, playlists, queue
 from skipplay.stations.store import Store
 
 
 def run(arguments: Namespace) -> None:
+    if arguments.output and os.path.isfile(arguments.output) and not arguments.force:
+        raise SkipplayError(f"{arguments.output} exists; choose another name, or add --force to overwrite it")
+    tracks = _queued(arguments) if arguments.queue else _chosen(arguments)
+    if arguments.output:
+        with replacing(arguments.output) as out:
+            out.write(m3u.write(tracks))
+    else:
+        sys.stdout.buffer.write(m3u.write(tracks))
+
+
+def _queued(arguments: Namespace) -> list[Track]:
+    if any(getattr(arguments, name) for name in ("seed", "words", "only", "station", "to", "n", "minutes")):
+        raise SkipplayError("--queue writes the queue as it is, so it takes no seeds and no length")
+    with Store() as store:
+        picks = queue.read(store)
+    if not picks:
+        raise SkipplayError("the queue is empty")
+    return [pick.track for pick in picks]
+
+
+def _chosen(arguments: Namespace) -> list[Track]:
     if arguments.n and arguments.minutes:
         raise SkipplayError("give either -n or --minutes")
     seeded = arguments.seed or arguments.words or arguments.only
     if not seeded and (arguments.to or not arguments.station):
-        raise SkipplayError("give a --seed or some words" + ("" if arguments.to else ", or a --station"))
-    if arguments.output and os.path.isfile(arguments.output) and not arguments.force:
-        raise SkipplayError(f"{arguments.output} exists; choose another name, or add --force to overwrite it")
+        raise SkipplayError("give a --seed or some words" + ("" if arguments.to else ", a --station or --queue"))
     length = playlists.Length(arguments.n or (None if arguments.minutes else 20), arguments.minutes)
     settings = settings_from(arguments)
     with Store() as store:
@@ -36,8 +56,4 @@ def run(arguments: Namespace) -> None:
             tracks = playlists.from_seeds(snapshot, settings, store, found, station, length)
     if not length.is_reached(tracks) and not (ends and length.minutes):
         tell(f"the library has only {len(tracks)} tracks to offer")
-    if arguments.output:
-        with replacing(arguments.output) as out:
-            out.write(m3u.write(tracks))
-    else:
-        sys.stdout.buffer.write(m3u.write(tracks))
+    return tracks

@@ -30,6 +30,7 @@ ACTIONS = {
     "stop_after": Action("S", "Stop after this track", "stop-after"),
     "sleep": Action("Z", "Sleep timer"),
     "search": Action("slash", "Search"),
+    "album": Action("C", "Show the playing album"),
     "stations": Action("o", "Stations: switch, save"),
     "map": Action("m", "Map"),
     "tree": Action("t", "Artist tree"),

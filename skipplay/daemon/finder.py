@@ -83,6 +83,7 @@ class Finder:
             "queue": lambda asking: asking.to_play(request.words, now=False),
             "queue next": lambda asking: asking.to_play(request.words, now=False),
             "station add": lambda asking: asking.to_seed((), request.words, None, wish),
+            "love": lambda asking: Found((asking.to_love(text),)),
             "unlove": lambda asking: Found((asking.to_unlove(text),)),
         }
         if request.name not in questions or not request.words:
@@ -92,8 +93,7 @@ class Finder:
         return found
 
     async def station_to_start(self, request: Request) -> Station | None:
-        options = request.options
-        seeded = bool(request.words or "seed" in options or options.get("only", [""])[-1].strip())
+        seeded = bool(request.words or "seed" in request.options or (request.option("only") or "").strip())
         return await self.from_store(lambda store: directory.to_start(store, request.option("station"), seeded=seeded))
 
     async def _to_start(self, request: Request) -> Found:

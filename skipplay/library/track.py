@@ -1,5 +1,6 @@
 """A track as the listener knows it."""
 
+from collections.abc import Iterable
 from typing import NamedTuple, NewType
 
 from skipplay.protocol.replies import DetailsJson, TrackJson
@@ -77,6 +78,10 @@ class Track(NamedTuple):
             "disc": tags.disc or None,
             "number": tags.number or None,
         }
+
+
+def distinct(tracks: Iterable[Track]) -> tuple[Track, ...]:
+    return tuple({track.id or track.place: track for track in tracks}.values())
 
 
 def id_text(track_id: int) -> str:

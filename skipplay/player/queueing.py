@@ -1,15 +1,18 @@
 """The rules for the queue."""
 
 import random
+from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import replace
-from itertools import cycle, islice
+from itertools import chain, cycle, islice
 from typing import assert_never
 
 from skipplay.drives import is_within
 from skipplay.errors import SkipplayError
+from skipplay.library.track import Place, Track
 from skipplay.player import events
 from skipplay.player.effects import LogQueue, Step
-from skipplay.player.state import Repeat, State
+from skipplay.player.state import Repeat, State, Unqueued
 from skipplay.stations.pick import Pick
 from skipplay.stations.plan import AHEAD
 from skipplay.stations.queue import LONGEST_QUEUE
@@ -59,6 +62,28 @@ def with_astray(state: State, pick: Pick) -> State:
         return replace(state, astray=(*state.astray, pick))
     astray = (*state.astray, pick, *(each for each in state.queue if each in lost))
     return replace(state, astray=astray, queue=tuple(each for each in state.queue if each not in lost))
+
+
+def without(state: State, is_banned: Callable[[Track], bool]) -> State:
+    kept, unqueued = list[Pick](), list[Unqueued]()
+    for pick in reversed(state.queue):
+        if is_banned(pick.track):
+            unqueued.append(Unqueued(pick, kept[-1].track.place if kept else None))
+        else:
+            kept.append(pick)
+    spent = tuple(pick for pick in state.spent if not is_banned(pick.track))
+    queue = tuple(reversed(kept)) if unqueued else state.queue
+    return replace(state, queue=queue, unqueued=tuple(reversed(unqueued)), spent=spent)
+
+
+def with_unqueued(state: State) -> State:
+    """Each where it was. Those whose turn has passed come first."""
+    before = defaultdict[Place | None, list[Pick]](list)
+    for pick, place in state.unqueued:
+        before[place].append(pick)
+    queue = [each for pick in state.queue for each in (*before.pop(pick.track.place, ()), pick)]
+    last = before.pop(None, [])
+    return replace(state, queue=(*chain.from_iterable(before.values()), *queue, *last), unqueued=())
 
 
 def after_an_ending(state: State) -> State:

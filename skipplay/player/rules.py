@@ -1,6 +1,7 @@
 """State and event, to state and effects. A command that cannot be honoured raises, and so changes nothing."""
 
 from dataclasses import replace
+from functools import partial
 from typing import assert_never
 
 from skipplay.errors import TOO_LATE, SkipplayError
@@ -117,12 +118,8 @@ def _ban_artist(state: State, on: PlayNumber | None, artist: str) -> Step:
 
 
 def _with_ban(state: State, banned: Track | str) -> State:
-    unqueued = tuple(pick for pick in state.queue if _covers(banned, pick.track))
-    queue = tuple(pick for pick in state.queue if not _covers(banned, pick.track)) if unqueued else state.queue
-    spent = tuple(pick for pick in state.spent if not _covers(banned, pick.track))
-    return replace(
-        state, banned=(*state.banned, banned), queue=queue, unqueued=unqueued, spent=spent, looks=state.looks + 1
-    )
+    state = queueing.without(state, partial(_covers, banned))
+    return replace(state, banned=(*state.banned, banned), looks=state.looks + 1)
 
 
 def _with_bans_as_stored(state: State) -> State:
@@ -208,14 +205,15 @@ def _edited(state: State, command: events.Edited) -> Step:
 def _undone(state: State, command: events.Undone) -> Step:
     """Where it only takes back the last ending, the lookahead can step back too, and need not read the log again."""
     play, now = command.back_to, state.now
+    goes_back = play and now and play.number != now.number
+    if goes_back and now and now.pick.is_queued and (command.dropped or not now.logged):
+        state = replace(state, queue=(now.pick, *state.queue))
     if command.bans_changed:
-        state = _with_bans_as_stored(replace(state, queue=state.unqueued + state.queue))
+        state = _with_bans_as_stored(queueing.with_unqueued(state))
     if play and now and play.number == now.number:
         return Step(state)
     if play is None:
         return _edited(state, events.Edited(log=True))
-    if now and now.pick.is_queued and (command.dropped or not now.logged):
-        state = replace(state, queue=(now.pick, *state.queue))
     told, pick = state.endings, Pick(play.track, "undone", play.origin)
     if command.reopen and told and told[-1].number == play.number:
         told, edits = told[:-1], state.edits

@@ -5,7 +5,7 @@ from enum import Enum, StrEnum, auto
 from typing import NamedTuple
 
 from skipplay.config.settings import Settings
-from skipplay.library.track import Track
+from skipplay.library.track import Place, Track
 from skipplay.playback.backend import End, Ticket
 from skipplay.radio.plays import Standing, Verdict
 from skipplay.stations.directory import Station
@@ -62,6 +62,11 @@ class Trial(NamedTuple):
     instead_of: "Phase"
     opening: Opening | None = None
     followers: tuple[Pick, ...] = ()  # they go to the head of the queue
+
+
+class Unqueued(NamedTuple):
+    pick: Pick
+    stood_before: Place | None  # the next track that stayed in the queue
 
 
 class Repeat(StrEnum):
@@ -152,7 +157,7 @@ class State:
     astray: tuple[Pick, ...] = ()
     spent: tuple[Pick, ...] = ()  # the queued tracks that have ended since the radio last played
     banned: tuple[Track | str, ...] = ()
-    unqueued: tuple[Pick, ...] = ()  # by the last ban
+    unqueued: tuple[Unqueued, ...] = ()  # by the last ban
     plan: Plan | None = None  # the latest, which may be for an earlier situation
 
     repeat: Repeat = Repeat.OFF

@@ -43,7 +43,7 @@ COMMANDS = {
     "accept": Command(Kind.PRESS, "", "move on, and steer towards this track"),
     "next": Command(Kind.CHANGE, "", "move on with no verdict"),
     "previous": Command(Kind.CHANGE, "", "go back a track, or after 3 s to the start of this one"),
-    "love": Command(Kind.PRESS, "", "love this track, and steer strongly towards it"),
+    "love": Command(Kind.PRESS, "[TRACK]...", "love this track and steer strongly towards it, or love the one named"),
     "unlove": Command(Kind.PRESS, "[TRACK]...", "no longer love this track, or the one named"),
     "loved": Command(Kind.QUERY, "", "list the tracks that you love", offline=True),
     "taste": Command(Kind.QUERY, "", "show what all your stations have learned together", offline=True),

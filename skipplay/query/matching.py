@@ -7,7 +7,7 @@ from typing import Protocol
 
 import numpy as np
 
-from skipplay.arrays import Floats, Ints, Mask
+from skipplay.arrays import Floats, Ints, Mask, from_commas
 from skipplay.errors import SkipplayError
 from skipplay.library import terms, words
 from skipplay.library.index import Index
@@ -218,7 +218,7 @@ class Matcher:
         return fits[:-1]
 
     def _listed(self, *lists: str) -> Floats:
-        return self._marked(np.fromstring(",".join(filter(None, lists)), np.int64, sep=","))
+        return self._marked(from_commas(",".join(filter(None, lists))))
 
     def _marked(self, files: Ints | list[int]) -> Floats:
         fits = np.zeros(self._size + 1, np.float32)  # the extra place is for files that have arrived since

@@ -11,8 +11,7 @@ from skipplay.library.terms import name_key
 from skipplay.library.track import Track
 from skipplay.query import ranges, vocabulary
 from skipplay.query.matching import Matcher
-from skipplay.query.shelves import album_of
-from skipplay.query.syntax import NAMES, TEXT, Condition, Conditions, Kind, Reading, Term, parse
+from skipplay.query.syntax import NAMES, TEXT, Condition, Conditions, Kind, Reading, Term, album_of, parse
 from skipplay.text import bare
 
 _FILLERS = {"music", "songs", "song", "tracks", "tunes", "some", "something", "my", "the", "from", "with", "radio"}
@@ -69,7 +68,7 @@ def _namesakes(matcher: Matcher, album: Reading) -> list[Reading]:
     tracks = matcher.index.by_files(matcher.best(album.conditions, _LONGEST_ALBUM))
     by_album: dict[Conditions, list[Track]] = {}
     for track in tracks:
-        by_album.setdefault(album_of(track), []).append(track)
+        by_album.setdefault(album_of(track.album, track.tags.album_artist, track.place.path), []).append(track)
     readings = []
     for (_, owner), members in islice(by_album.items(), 2 if len(by_album) > 1 else 0):
         artist = members[0].artists[:1]

@@ -2,13 +2,12 @@
 
 import numpy as np
 
-from skipplay.arrays import Ints, Mask
+from skipplay.arrays import Ints, Mask, from_commas
 from skipplay.library import terms
-from skipplay.library.names import album_folder
 from skipplay.library.track import Track
 from skipplay.protocol.replies import GroupJson
 from skipplay.query.matching import Matcher
-from skipplay.query.syntax import Condition, Conditions, Kind, Reading
+from skipplay.query.syntax import Condition, Conditions, Kind, Reading, album_of
 from skipplay.text import bare
 
 FIELDS = {"artists": "artist", "albums": "release", "genres": "genre"}
@@ -19,7 +18,7 @@ def groups(matcher: Matcher, what: str, within: Conditions, page: slice) -> tupl
     grouped = terms.grouped(matcher.index, FIELDS[what])
     if not grouped:
         return [], 0
-    files = _numbers(",".join(files for _, files in grouped))
+    files = from_commas(",".join(files for _, files in grouped))
     group = np.repeat(np.arange(len(grouped)), [files.count(",") + 1 for _, files in grouped])
     wanted = _wanted(matcher, within, files)
     kept, starts, counts = np.unique(group[wanted], return_index=True, return_counts=True)
@@ -34,19 +33,10 @@ def groups(matcher: Matcher, what: str, within: Conditions, page: slice) -> tupl
 
 
 def newest(matcher: Matcher, within: Conditions, page: slice) -> tuple[list[Track], int]:
-    added, files = map(_numbers, terms.in_order(matcher.index, "added"))
+    added, files = map(from_commas, terms.in_order(matcher.index, "added"))
     files = files[np.argsort(-added, kind="stable")]
     files = files[_wanted(matcher, within, files)]
     return matcher.index.by_files(files[page].tolist()), len(files)
-
-
-def album_of(track: Track) -> Conditions:
-    """Its album, and no other of that name."""
-    owner = track.tags.album_artist
-    place = (
-        Condition("albumartist", owner, exact=True) if owner else Condition("path", album_folder(track.place.path)[0])
-    )
-    return Condition("album", track.album, exact=True), place
 
 
 def _album(first: Track, last: Track, count: int) -> GroupJson:
@@ -56,7 +46,7 @@ def _album(first: Track, last: Track, count: int) -> GroupJson:
         "artist": first.tags.album_artist or artist,
         "year": first.tags.year or None,
         "tracks": count,
-        "query": str(Reading(album_of(first), Kind.ALBUM)),
+        "query": str(Reading(album_of(first.album, first.tags.album_artist, first.place.path), Kind.ALBUM)),
     }
 
 
@@ -71,10 +61,6 @@ def _named(what: str, key: str, track: Track, count: int, within: Conditions) ->
 
 def _wanted(matcher: Matcher, within: Conditions, files: Ints) -> Mask:
     fits = np.append(matcher.fit(within) > 0, False)  # the extra place is for files that have arrived since
-    fits[_numbers(matcher.index.unplayable()).clip(max=len(fits) - 1)] = False
+    fits[from_commas(matcher.index.unplayable()).clip(max=len(fits) - 1)] = False
     wanted: Mask = fits[files.clip(max=len(fits) - 1)]
     return wanted
-
-
-def _numbers(listed: str) -> Ints:
-    return np.fromstring(listed, np.int64, sep=",")

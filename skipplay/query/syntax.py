@@ -5,6 +5,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from skipplay.errors import SkipplayError
+from skipplay.library.names import album_folder
 
 NAMES = ("artist", "albumartist", "album", "title", "composer")
 NUMBERS = ("year", "track", "disc", "bpm")
@@ -78,6 +79,12 @@ def parse(query: str) -> list[Term]:
 def conditions_in(query: str) -> Conditions:
     """Of a reading that has been written out."""
     return tuple(term.condition for term in parse(query))
+
+
+def album_of(album: str, album_artist: str, path: str) -> Conditions:
+    """The album of the track at that path, and no other of its name."""
+    owner = Condition("albumartist", album_artist, exact=True)
+    return Condition("album", album, exact=True), owner if album_artist else Condition("path", album_folder(path)[0])
 
 
 def has_field(query: str) -> bool:

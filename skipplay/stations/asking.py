@@ -14,7 +14,7 @@ from skipplay.config.settings import Settings
 from skipplay.errors import SkipplayError
 from skipplay.library import seeds
 from skipplay.library.index import Index
-from skipplay.library.track import Track
+from skipplay.library.track import Track, distinct
 from skipplay.protocol.replies import Answer
 from skipplay.query.syntax import Condition, Kind, has_field
 from skipplay.stations import log
@@ -50,6 +50,16 @@ class Asking:
     def one(self, text: str) -> Track:
         return (self._named(text, 1) or self.lookup.best(self.lookup.read(text)[0].conditions, 1))[0]
 
+    def to_love(self, text: str) -> Track:
+        if named := self._named(text, 2):
+            fitting = named
+        else:
+            reading, _ = self.lookup.read(text)
+            fitting = self.lookup.best(reading.conditions, 1 if reading.kind is Kind.SONG else 2)
+        if len(fitting) > 1:
+            raise SkipplayError(f"{text} names several tracks, and a love is for one; give its title or its file")
+        return fitting[0]
+
     def to_unlove(self, text: str) -> Track:
         if named := self._named(text, 1):
             return named[0]
@@ -78,7 +88,7 @@ class Asking:
         if not wish.title and len({track.album for track in kept}) == 1 < len(kept):
             wish = wish._replace(title=printable(kept[0].album))
         wish = _opening(wish, () if wish.words else kept)
-        return Found(tuple(kept), _distinct(seeds.sampled(kept, TYPICAL)), wish, "; ".join(said) or None)
+        return Found(tuple(kept), distinct(seeds.sampled(kept, TYPICAL)), wish, "; ".join(said) or None)
 
     def to_seed(self, texts: Sequence[str], words: Sequence[str], only: str | None, before: Wish | None) -> Found:
         """Each of `texts` is a seed, and `words` may be several. `before` is the wish of a station that goes on."""
@@ -112,7 +122,7 @@ class Asking:
         if wish.only and before is None and not named and not sets:
             drawn_from = [()]
         typical = [track for each in drawn_from for track in self.lookup.typical(wish._replace(words=each), TYPICAL)]
-        return _with_a_seed(Found(_distinct(named), _distinct(typical), wish, "; ".join(said) or None))
+        return _with_a_seed(Found(distinct(named), distinct(typical), wish, "; ".join(said) or None))
 
     def page_of(self, what: str, query: str, page: slice) -> Answer:
         from skipplay.stations import listing
@@ -165,10 +175,6 @@ def _opening(wish: Wish, named: Sequence[Track]) -> Wish:
     asked = [sorted({(track.place.path, float(track.place.start_s)) for track in named}), sorted(wish.words), wish.only]
     digest = hashlib.sha256(json.dumps(asked).encode()).hexdigest()[:16] if any(asked) else ""
     return wish._replace(since=time.time(), digest=digest)
-
-
-def _distinct(tracks: Sequence[Track]) -> tuple[Track, ...]:
-    return tuple({track.id or track.place: track for track in tracks}.values())
 
 
 def _with_a_seed(found: Found) -> Found:

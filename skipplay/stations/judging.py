@@ -24,6 +24,15 @@ def love(store: Store, play: Logged, at: float) -> None:
         act.set("love", play.ref, at)
 
 
+def love_unheard(store: Store, track: Track, at: float) -> bool:
+    """It gets no verdict in any station. Returns whether the love is new."""
+    ref = tracks.remember(store, track)
+    if tracks.is_loved(store, ref):
+        return False
+    Act(store, f"the love for {track.name}").set("love", ref, at)
+    return True
+
+
 def unlove(store: Store, track: Track, sounding: PlayNumber | None) -> bool:
     """Returns whether it was loved."""
     ref = tracks.find(store, track)

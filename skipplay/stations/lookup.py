@@ -11,7 +11,7 @@ from skipplay.library import order, snapshot
 from skipplay.library.index import Index
 from skipplay.library.seeds import NoMatch
 from skipplay.library.snapshot import Snapshot
-from skipplay.library.track import Track
+from skipplay.library.track import Track, distinct
 from skipplay.protocol.replies import Answer
 from skipplay.query import telling
 from skipplay.query.matching import Matcher
@@ -77,8 +77,7 @@ class Lookup:
             raise SkipplayError(
                 f"{len(files):,} tracks match, and the queue holds at most {LONGEST_QUEUE:,}; ask for fewer"
             )
-        tracks = order.by_album(self._index.by_files(files))
-        return list({track.id or track.place: track for track in tracks}.values())
+        return list(distinct(order.by_album(self._index.by_files(files))))
 
     def typical(self, wish: Wish, count: int) -> list[Track]:
         """Of the tracks that the wish, the bans and the filters allow, and that are there."""

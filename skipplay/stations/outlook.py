@@ -65,7 +65,8 @@ def _wished(snapshot: Snapshot, store: Store, wish: Wish, now: float) -> tuple[M
         fit, fitted = np.zeros(len(snapshot), np.float32), np.zeros(len(snapshot), bool)
         not_ruled_out = np.full(len(snapshot), not wish.words)
         for conditions in map(conditions_in, wish.words):
-            not_ruled_out |= matcher.by_slot([each for each in conditions if each.negated]) > 0
+            negations = [each for each in conditions if each.negated]
+            not_ruled_out |= matcher.by_slot(negations) > 0 if negations else snapshot.catalog.available
             fit = np.maximum(fit, matcher.by_slot(conditions))
             if any(map(is_about_plays, conditions)):
                 fitted |= matcher.by_slot([each for each in conditions if not is_about_plays(each)]) > 0

@@ -28,6 +28,7 @@ from skipplay.tui.keys import bound_keys
 from skipplay.tui.orders import Said, order, say
 from skipplay.tui.search import Search
 from skipplay.tui.settings import THESIS, SettingsScreen, change, is_thesis
+from skipplay.tui.track_lists import browse
 from skipplay.tui.typing_guard import TypingGuard
 
 GONE = "the daemon is not running; press play, or run skipplay start"
@@ -144,6 +145,12 @@ class PlayerApp(App[None]):
         if self.screen is not self._home:
             self.pop_screen()
         self._home.turn_to(view)
+
+    def action_album(self) -> None:
+        track = self.status["track"] if self.status else None
+        if track and (track["album"] or track["artists"]):
+            self.action_turn_to(view := "albums" if track["album"] else "artists")
+            self._home.post_message(browse(view, track))
 
     def action_search(self) -> None:
         self.push_screen(Search(""))

@@ -39,7 +39,9 @@ class StationBar(StatusBar):
         room = max(0, self.size.width - right.cell_length)
         name = plain(status["station"]["label"] if status["station"] else "skipplay", "bold")
         limit = "limited, " if status["only"] else ""
-        tally = plain(f"  {limit}{status['accepted']} liked, {status['skipped']} skipped", "dim")
+        counts = f"{status['accepted']} liked, {status['skipped']} skipped"
+        is_queued = status["track"] and status["track"]["origin"] in ("queue", "album")  # which never moves the counts
+        tally = plain(f"  {limit}{'after your picks' if is_queued else counts}", "dim")
         if status["station"] and room - tally.cell_length >= min(_SHORTEST_NAME, name.cell_length):
             name = name.truncate(room - tally.cell_length, ellipsis=True) + tally
         return name.truncate(max(1, room), ellipsis=True, pad=True) + right

@@ -88,7 +88,7 @@ class Confirmation(Dialog):
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "dismiss('yes')", "Yes"),
-        Binding("escape", "dismiss(None)", "No"),
+        Binding("escape,n", "dismiss(None)", "No"),
     ]
 
     def __init__(self, question: str, consequence: str) -> None:

@@ -18,7 +18,7 @@ from skipplay.tui.mini_map import MiniMap
 from skipplay.tui.now_playing import NowPlaying, Progress
 from skipplay.tui.orders import order
 from skipplay.tui.queue_view import QueueView
-from skipplay.tui.track_lists import History, IfSkipped, Upcoming
+from skipplay.tui.track_lists import History, IfSkipped, MusicTable, Upcoming
 
 _HISTORY = 60
 
@@ -95,6 +95,10 @@ class Home(Screen[None]):
 
     def on_upcoming_selected(self, event: Upcoming.Selected) -> None:
         self.query_one("#reason", Static).update(plain(event.reason, "dim"), layout=False)
+
+    def on_music_table_browse(self, event: MusicTable.Browse) -> None:
+        self.turn_to(event.view)
+        self.query_one(LibraryView).go_to(event.title, event.query)
 
     def on_view_bar_clicked(self, event: ViewBar.Clicked) -> None:
         self.turn_to(event.view)

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from typing import ClassVar, NamedTuple
 
+from textual import work
 from textual.binding import Binding, BindingType
 
 from skipplay.errors import SkipplayError
 from skipplay.tui import columns
+from skipplay.tui.dialogs import Question
 from skipplay.tui.lines import plain, reference
 from skipplay.tui.link import Json, ask
 from skipplay.tui.orders import order
@@ -32,6 +34,8 @@ class LibraryView(MusicTable):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("l", "enter", show=False),
         Binding("L", "unlove", show=False),
+        Binding("asterisk", "love", show=False),
+        Binding("F", "find", show=False),
         Binding("h,escape,backspace", "back", show=False),
     ]
     has_headings = True
@@ -49,6 +53,10 @@ class LibraryView(MusicTable):
         self._path = self._paths.setdefault(view, [_Level(view, view.title())])
         if is_shown:
             del self._path[1:]
+        self._show_level()
+
+    def go_to(self, title: str, query: str) -> None:
+        self._path[1:] = [_Level("tracks", title, query)]
         self._show_level()
 
     def follow(self, status: Json) -> None:
@@ -74,7 +82,9 @@ class LibraryView(MusicTable):
         what = self._path[-1].what
         self.border_title = plain(" / ".join(level.title for level in self._path)) + plain(f"  {self.total:,}", "dim")
         keys = "enter open  P play" if what in _OPENS else "enter play"
-        self.border_subtitle = f"{keys}  e queue  E next  r station  . more" + "  h back" * (len(self._path) > 1)
+        self.border_subtitle = f"{keys}  e queue  E next  r station  F find  . more" + "  h back" * (
+            len(self._path) > 1
+        )
 
     def choices(self, row: Json) -> dict[str, str]:
         opening = {"Open": "enter"} if "query" in row else {}
@@ -90,7 +100,19 @@ class LibraryView(MusicTable):
             await order(self.app, "play", *map(reference, tracks))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "unlove" or self._path[-1].what == "loved"
+        what = self._path[-1].what
+        can = {"unlove": what == "loved", "love": what not in _OPENS, "find": what not in ("loved", "history")}
+        return can.get(action, True)
+
+    async def action_love(self) -> None:
+        await self.action_use("love")
+
+    @work
+    async def action_find(self) -> None:
+        if words := await self.app.push_screen_wait(Question("Find", "Show only those that match:")):
+            level = self._path[-1]
+            self._path[-1:] = level._replace(cursor=self.cursor), _Level(level.what, words, f"{level.query} {words}")
+            self._show_level()
 
     async def action_unlove(self) -> None:
         await self.action_use("unlove")

@@ -18,12 +18,14 @@ _LONGEST_LABEL = 38
 _IN_A_LIST = [
     ("1-8", "Views; tab: other list"),
     ("j k", "Down, up; g G: the ends"),
-    ("l h", "Open, back; * loves there"),
+    ("l h", "Open, back; * loves the row"),
+    ("F", "Find in this list"),
     ("enter", "Play or open; P: play all"),
     ("e E", "Queue it last, or next"),
     ("r", "Start a station from it"),
     (".", "More; or a right click"),
     ("J K d", "In the queue: move, remove"),
+    ("a-z", "A typed word is searched"),
     ("^p", "Command palette"),
 ]
 

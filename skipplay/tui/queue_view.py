@@ -24,6 +24,7 @@ class QueueView(MusicTable):
         Binding("P", "open", show=False),
         Binding("d,delete", "remove", show=False),
         Binding("U", "put_back", show=False),
+        Binding("u", "undo_removal", show=False),
         Binding("z", "for_all('shuffle')", show=False),
         Binding("D", "for_all('clear')", show=False),
     ]
@@ -37,8 +38,11 @@ class QueueView(MusicTable):
         self._seen: object = None
         self._play: int | None = None  # as the rows were fetched; once another begins, their places have moved
         self._removed: list[Json] = []
+        self._acts: object = None  # it changes with every verdict
+        self._acts_at_removal: object = None
 
     def follow(self, status: Json) -> None:
+        self._acts = status["play"], status["edits"]
         if self.display and self._seen != (seen := (status["pid"], status["queue_edits"], status["play"])):
             self._seen = seen
             self.reload()
@@ -62,6 +66,7 @@ class QueueView(MusicTable):
             "Move down": "shift(1)",
             "Remove": "remove",
             "Start a station": "use('start')",
+            **self.ways_on(row),
             "Shuffle the queue": "for_all('shuffle')",
             "Clear the queue": "for_all('clear')",
         }
@@ -81,11 +86,20 @@ class QueueView(MusicTable):
     async def action_remove(self) -> None:
         if (row := self.chosen) and await self._edit("remove", row["place"]):
             self._removed.append(row)
-            say(self.app, f"removed {credit(row['artists'], row['title'])}", "U puts it back")
+            self._acts_at_removal = self._acts
+            say(self.app, f"removed {credit(row['artists'], row['title'])}", "u puts it back")
 
     async def action_put_back(self) -> None:
         if self._removed and await order(self.app, "queue", "next", reference(row := self._removed.pop())):
             await order(self.app, "queue", "move", "1", str(row["place"]))
+            say(self.app, f"put back {credit(row['artists'], row['title'])}")
+
+    async def action_undo_removal(self) -> None:
+        """Undo takes back whichever came last, a removal or a verdict."""
+        if self._removed and self._acts_at_removal == self._acts:
+            await self.action_put_back()
+        else:
+            await self.app.run_action("order('undo')")
 
     @work
     async def action_for_all(self, edit: str) -> None:

@@ -6,6 +6,7 @@ from textual import work
 from textual.binding import Binding, BindingType
 from textual.message import Message
 
+from skipplay.query.syntax import Condition, Kind, Reading, album_of
 from skipplay.tui import columns
 from skipplay.tui.dialogs import Menu
 from skipplay.tui.lines import reference
@@ -31,6 +32,11 @@ class MusicTable(Table):
         Binding("full_stop", "menu", show=False),
     ]
 
+    class Browse(Message):
+        def __init__(self, view: str, title: str, query: str) -> None:
+            super().__init__()
+            self.view, self.title, self.query = view, title, query
+
     def choices(self, row: Json) -> dict[str, str]:
         """The menu's labels, and their actions."""
         return {
@@ -40,10 +46,24 @@ class MusicTable(Table):
             "Start a station": "use('start')",
             "Add to this station": "use('station add')",
             **({label: f"judge('{verdict}')" for label, verdict in _ON_A_PLAY.items()} if "play" in row else {}),
+            **self.ways_on(row),
         }
+
+    def ways_on(self, row: Json) -> dict[str, str]:
+        """The choices that only a track has."""
+        ways = {"Love": "use('love')"} if "path" in row and "play" not in row else {}
+        if row.get("artists"):
+            ways["Go to the artist"] = "browse('artists')"
+        if row.get("album"):
+            ways["Go to the album"] = "browse('albums')"
+        return ways
 
     async def action_open(self) -> None:
         await self.action_use("play")
+
+    def action_browse(self, view: str) -> None:
+        if track := self.chosen:
+            self.post_message(browse(view, track))
 
     async def action_use(self, command: str) -> None:
         if row := self.chosen:
@@ -65,6 +85,14 @@ class MusicTable(Table):
                 await self.run_action(choices[choice])
             else:
                 self.notify("The list has moved on, so nothing was done", severity="warning")
+
+
+def browse(view: str, track: Json) -> MusicTable.Browse:
+    """The way to its artist or its album."""
+    if view == "artists":
+        return MusicTable.Browse(view, track["artists"][0], str(Condition("artist", track["artists"][0], exact=True)))
+    conditions = album_of(track["album"], track.get("album_artist", ""), track["path"])
+    return MusicTable.Browse(view, track["album"], str(Reading(conditions, Kind.ALBUM)))
 
 
 class History(MusicTable):

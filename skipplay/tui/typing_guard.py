@@ -53,7 +53,10 @@ class TypingGuard:
         if self._letters and key.time - self._letters[-1].time > _SAME_WORD_S:
             self._letters = []
         self._letters.append(key)
-        bound = None if isinstance(self._app.screen, Confirmation) else self._app.screen.active_bindings.get(key.key)
+        is_asking = isinstance(self._app.screen, Confirmation)
+        if is_asking and key.key in ("y", "n") and len(self._letters) <= 2:  # alone, or just after the key that asked
+            return self._answers(key)
+        bound = None if is_asking else self._app.screen.active_bindings.get(key.key)
         if bound is None or self._goes_on_from_the_held(key):
             self._take_back(self._letters[0].time)
             self._search("".join(each.character or "" for each in self._letters))
@@ -64,6 +67,12 @@ class TypingGuard:
             self._release()
             return False
         self._held = [*self._take_held(), key]
+        self._timer = self._app.set_timer(_WAIT_S, self._release)
+        return True
+
+    def _answers(self, key: Key) -> bool:
+        """An n says no, unless a word follows. A y may be part of a name, so the question stays."""
+        self._held = [key] if key.key == "n" else []
         self._timer = self._app.set_timer(_WAIT_S, self._release)
         return True
 

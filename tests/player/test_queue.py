@@ -77,6 +77,13 @@ def test_a_long_queue_on_a_drive_that_is_away_sits_out_at_once_and_comes_back_in
     assert (bench.state.queue, bench.state.astray) == (away, ())
 
 
+def test_undoing_a_ban_leaves_the_queue_in_its_order(bench):
+    bench.do(events.Enqueue(picks(20, 21, 24, 21, 26, 20)), "next")
+    bench.do(events.BanArtist(bench.state.pressable, "Artist 10"))
+    assert (bench.track, queued(bench)) == (TRACKS[24], [26])
+    assert (heard(bench, "undo"), queued(bench)) == ([20], [21, 24, 21, 26, 20])
+
+
 def test_repeating_the_queue_goes_round_it_whatever_is_undone(bench):
     bench.do(events.Enqueue(picks(20, 21, 22)), events.SetRepeat(Repeat.QUEUE))
     assert heard(bench, "next", "hear_out", "skip", "undo", "hear_out", "hear_out") == [20, 21, 22, 21, 22, 20]

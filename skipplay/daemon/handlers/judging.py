@@ -1,5 +1,7 @@
 """The commands that give verdicts, loves and bans, and take them back."""
 
+import time
+
 from skipplay.daemon.handlers.call import Call
 from skipplay.errors import SkipplayError
 from skipplay.library import names, words
@@ -25,6 +27,8 @@ async def accept(call: Call) -> None:
 
 
 async def love(call: Call) -> Answer:
+    if call.found.tracks:
+        return await _love_named(call, call.found.tracks[0])
     track = rules.current(await call.runtime.submit(events.Love(call.on))).track
     banned = await call.finder.from_store(lambda store: Bans(store).cover(track))
     return {"message": f"loved {track.name}" + ("; a ban still keeps it off the radio, until unban" if banned else "")}
@@ -71,11 +75,19 @@ async def undo(call: Call) -> Answer:
     return await call.edit(edit)
 
 
+async def _love_named(call: Call, track: Track) -> Answer:
+    def edit(store: Store, state: State) -> tuple[Answer, Command]:
+        with store.changing():
+            is_new = judging.love_unheard(store, track, time.time())
+        return {"message": f"loved {track.name}", "changed": is_new}, events.Edited(log=is_new)
+
+    return await call.edit(edit)
+
+
 async def _artist_called(call: Call, wanted: str, playing: Track | None) -> str:
     def look(index: Index) -> list[Track]:
         respelled = " ".join(words.respelled(index, word) or "" for word in wanted.split())
-        files = words.ranked(index, wanted, 200) or words.ranked(index, respelled, 200)
-        return [track for file in files if (track := index.by_file(file))]
+        return index.by_files(words.ranked(index, wanted, 200) or words.ranked(index, respelled, 200))
 
     found = await call.finder.from_index(look)
     known = {names.key(name): name for track in (*found, playing) if track for name in track.artists}

@@ -100,7 +100,7 @@ async def _seed(call: Call, found: Found, station: StationId | None, name: str |
     opening = Opening(station, name, found.tracks[1:], typical, found.wish or Wish())
     note = await open_station(call, events.Open(first, opening))
     if queued := len(call.runtime.state.queue):
-        note = note or f"the station goes on after the queue, which holds {queued:,}"
+        note = note or f"the station goes on after the queue, which holds {queued:,}; queue clear empties it"
     return {"note": note, "reading": found.reading}
 
 

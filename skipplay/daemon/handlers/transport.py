@@ -24,8 +24,10 @@ async def next_track(call: Call) -> None:
 async def previous(call: Call) -> None:
     now, station = rules.current(call.runtime.state), call.runtime.state.station
     assert station is not None
-    earlier = await call.finder.from_store(lambda store: log.last_played(store, station, now.repeats or now.number))
-    if earlier is None or now.position_s > _RESTARTS_AFTER_S:
+    earlier = None
+    if now.position_s <= _RESTARTS_AFTER_S:
+        earlier = await call.finder.from_store(lambda store: log.last_played(store, station, now.repeats or now.number))
+    if earlier is None:
         await call.runtime.submit(events.Seek(0))
         return
     pick = Pick(await call.finder.locate(earlier.track), "played again", earlier.origin)
@@ -48,7 +50,9 @@ async def play(call: Call) -> Answer:
     chosen = picks(found.tracks, "your choice", follows_play=True)
     if len(chosen) > 1 or (chosen and not is_tuned):
         opening = Opening(None, None, (), found.typical, found.wish or Wish())
-        return {"note": await open_station(call, events.Open(chosen[0], opening, chosen[1:]))}
+        left = sum(pick.follows_play for pick in call.runtime.state.queue)
+        note = await open_station(call, events.Open(chosen[0], opening, chosen[1:]))
+        return {"note": note or (f"it replaces the {left:,} left of what you played before" if left else None)}
     if not is_tuned:
         return await start(call)
     await (call.try_to_play(events.PlayNow(chosen[0])) if chosen else call.runtime.submit(events.Pause(False)))
