@@ -12,7 +12,7 @@ _skipplay() {
         *:ban:*) offered="artist" ;;
         *:queue:*) offered="next list move remove shuffle clear" ;;
         *:repeat:*) offered="queue track off" ;;
-        *:set:*) offered="measure heuristic artist_gap album_gap variety repeat_after audio_output" ;;
+        *:set:*) offered="measure heuristic artist_gap album_gap variety repeat_after crossfade audio_output" ;;
         *:list:*) offered="artists albums genres added tracks loved history" ;;
         *:station:*) offered="list save switch rename delete add" ;;
         *:status:*) offered="-h --help --json --format --follow --escape" ;;

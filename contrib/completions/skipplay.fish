@@ -82,6 +82,7 @@ complete -c skipplay -n '__fish_seen_subcommand_from set' -f -a artist_gap
 complete -c skipplay -n '__fish_seen_subcommand_from set' -f -a album_gap
 complete -c skipplay -n '__fish_seen_subcommand_from set' -f -a variety
 complete -c skipplay -n '__fish_seen_subcommand_from set' -f -a repeat_after
+complete -c skipplay -n '__fish_seen_subcommand_from set' -f -a crossfade
 complete -c skipplay -n '__fish_seen_subcommand_from set' -f -a audio_output
 complete -c skipplay -n '__fish_seen_subcommand_from list' -f -a artists
 complete -c skipplay -n '__fish_seen_subcommand_from list' -f -a albums

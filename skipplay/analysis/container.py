@@ -1,9 +1,10 @@
 """Opening an audio file with FFmpeg, and nothing that merely points at one."""
 
+import math
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from itertools import dropwhile
+from contextlib import contextmanager, suppress
+from itertools import chain, dropwhile
 from operator import attrgetter
 from typing import TypeAlias
 
@@ -63,3 +64,20 @@ def packets_from(container: InputContainer, start_s: float) -> Iterator[Packet]:
         yield from dropwhile(lambda each: target > 0 and (each.pts or target) + (each.duration or 1) <= target, packets)
     except (av.FFmpegError, IndexError):  # PyAV raises IndexError when a stream appears midway
         return
+
+
+def decoded(stream: av.AudioStream, packets: Iterator[Packet]) -> Iterator[av.AudioFrame]:
+    while True:
+        with suppress(av.FFmpegError):  # a player steps over a bad packet too
+            yield from chain.from_iterable(map(stream.codec_context.decode, packets))
+            return
+
+
+def frames_between(container: InputContainer, start_s: float, end_s: float | None) -> Iterator[av.AudioFrame]:
+    """To the nearest frame."""
+    left_s = math.inf if end_s is None else end_s - start_s
+    for frame in decoded(container.streams.audio[0], packets_from(container, start_s)):
+        left_s -= frame.samples / frame.rate
+        yield frame
+        if left_s <= 0:
+            return

@@ -11,7 +11,7 @@ import av.filter
 import numpy as np
 from av.container import InputContainer
 
-from skipplay.analysis.container import Packet, lasting, packets_from, stated_seconds
+from skipplay.analysis.container import decoded, lasting, packets_from, stated_seconds
 from skipplay.analysis.formats import Unusable
 from skipplay.analysis.sound import RATE, SHORTEST_S, Sound
 from skipplay.arrays import Floats
@@ -72,7 +72,7 @@ def _read(container: InputContainer, start_s: float, count: int) -> Floats:
     """Up to `count` samples from `start_s`."""
     stream = container.streams.audio[0]
     seek_s = max(0.0, start_s - _RUN_UP_S - min(0.2, _RESERVOIR_BITS / (stream.codec_context.bit_rate or math.inf)))
-    frames = _frames(stream, packets_from(container, seek_s))
+    frames = decoded(stream, packets_from(container, seek_s))
     pieces: list[Floats] = [np.zeros(0, np.float32)]
     if (frame := next(frames, None)) is None:
         return pieces[0]
@@ -83,13 +83,6 @@ def _read(container: InputContainer, start_s: float, count: int) -> Floats:
     while frame is not None:  # once, unless the rate or the channels change midway
         frame, left_s = _resample(frame, frames, left_s, pieces)
     return np.concatenate(pieces)[round(early_s * RATE) :][:count]
-
-
-def _frames(stream: av.AudioStream, packets: Iterator[Packet]) -> Iterator[av.AudioFrame]:
-    while True:
-        with suppress(av.FFmpegError):  # a player steps over a bad packet too
-            yield from chain.from_iterable(map(stream.codec_context.decode, packets))
-            return
 
 
 def _resample(

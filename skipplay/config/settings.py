@@ -15,7 +15,8 @@ from skipplay.text import nearest
 AUTO, CUSTOM = "auto", "custom"
 MEASURE_NAMES = (AUTO, *MEASURES, CUSTOM)
 # What `set` and `start` can change while the music plays.
-LIVE = ("measure", "heuristic", "artist_gap", "album_gap", "variety", "repeat_after", "audio_output")
+LIVE = ("measure", "heuristic", "artist_gap", "album_gap", "variety", "repeat_after", "crossfade", "audio_output")
+LONGEST_CROSSFADE_S = 12
 
 
 def _setting(default: object, check: Callable[[object], object], section: str = "") -> Any:
@@ -33,6 +34,7 @@ class Settings:
     repeat_after: float = _setting("3 days", values.duration)
     audio_output: str = _setting("auto", values.text)
     replaygain: str = _setting("track", values.one_of(["track", "album", "off"]))
+    crossfade: float = _setting(2, values.seconds(LONGEST_CROSSFADE_S))
     theme: str = _setting("textual-dark", values.text)
     excerpts: int = _setting(5, values.whole(1, 20), "analysis")
     excerpt_seconds: float = _setting(6, values.number(3, 240), "analysis")

@@ -52,6 +52,19 @@ def whole(low: int, high: int, *, word: str = "") -> Callable[[object], int | No
     return check
 
 
+def seconds(most: float) -> Callable[[object], float]:
+    """With or without its unit, or "off"."""
+
+    def check(value: object) -> float:
+        with suppress(Expected):
+            return 0 if str(value).lower() in ("off", "false") else number(0, most)(value)
+        with suppress(Expected):
+            return number(0, most)(duration(value))
+        raise Expected(f"from 0 to {most} seconds")
+
+    return check
+
+
 def duration(value: object) -> float:
     """In seconds. A bare number could mean any unit, so only 0 may go without one."""
     found = re.fullmatch(r"\s*(\d+(?:\.\d+)?)\s*([a-z]*)\s*", str(value).lower())

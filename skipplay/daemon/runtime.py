@@ -51,6 +51,7 @@ class Runtime:
         self.indexing: Indexing = Indexing(settings, self.drives, self._put)
         self._backend = new_backend(self.post, self.drives)
         self._backend.set_volume(self.state.volume)
+        self._backend.set_crossfade(settings.crossfade)
         repair = partial(self._loop.call_soon_threadsafe, self.indexing.scan, ())
         self.planner = Planner(self.post, self.drives, flush=self.flush_from_thread, repair=repair, chance=chance)
         self._task = asyncio.create_task(self._run())
@@ -203,9 +204,9 @@ class Runtime:
             listener()
 
     def _do(self, effect: Effect) -> None:
-        if isinstance(effect, effects.FollowWith | effects.Load | effects.Stop) and self._following:
+        if isinstance(effect, effects.Expect | effects.Load | effects.Stop) and self._following:
             self._following.cancel()
-        if isinstance(effect, effects.FollowWith):
+        if isinstance(effect, effects.Expect):
             self._following = self._loop.call_later(_FOLLOW_AFTER_S, effects.carry_out, effect, self._backend)
         elif isinstance(effect, Order):
             effects.carry_out(effect, self._backend)

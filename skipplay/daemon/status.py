@@ -63,6 +63,7 @@ def status(runtime: Runtime) -> Status:
         "artist_gap": settings.rules.artist_gap,
         "album_gap": settings.rules.album_gap,
         "variety": settings.variety,
+        "crossfade": settings.crossfade,
         "audio_output": settings.audio_output,
         "library": list(indexing.roots),
         "index": indexing.progress.counts._asdict(),

@@ -35,6 +35,8 @@ _NAMES = {
     "disc": ("discnumber", "disc", "tpos", "disk", "wm/partofset"),
     "bpm": ("bpm", "tbpm", "tmpo", "wm/beatsperminute"),
 }
+_GAIN = re.compile(r"[-+]?[0-9]+(\.[0-9]+)?")
+_ABSURD_DB = 50
 _COVER_FILE = re.compile(r"(cover|folder|front|album)\.(jpe?g|png)", re.IGNORECASE)
 
 
@@ -43,6 +45,18 @@ def read_tags(path: str, fallback: Mapping[str, str] | None = None) -> Tags:
     file = _opened(path)
     mine = _picked(dict(file.tags.items())) if file is not None and file.tags else Tags()
     return mine.over(_picked(fallback or {}))
+
+
+def read_loudness(path: str, fallback: Mapping[str, str], of: str) -> float | None:
+    """In LUFS, as the gain tag for its "track" or its "album" has it."""
+    file = _opened(path)
+    tagged = {**fallback, **(dict(file.tags.items()) if file is not None and file.tags else {})}
+    by_name = {name.lower().rpartition(":")[2]: value for name, value in tagged.items()}
+    for name, reference, per_db in ((f"r128_{of}_gain", -23, 256), (f"replaygain_{of}_gain", -18, 1)):
+        found = _GAIN.match("".join(_texts(by_name.get(name, ""))[:1]).replace(",", "."))
+        if found and abs(gain := float(found[0]) / per_db) < _ABSURD_DB:
+            return reference - gain
+    return None
 
 
 def read_length(path: str) -> float:

@@ -16,6 +16,9 @@ class Place(NamedTuple):
     start_s: float = 0
     end_s: float | None = None
 
+    def runs_into(self, other: "Place") -> bool:
+        return self.path == other.path and self.end_s == other.start_s
+
 
 class Tags(NamedTuple):
     title: str = ""

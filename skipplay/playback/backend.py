@@ -1,6 +1,6 @@
 """What every back end does, and what it reports."""
 
-from enum import Enum
+from enum import Enum, auto
 from typing import NamedTuple, NewType, Protocol
 
 from skipplay.library.track import Place
@@ -14,6 +14,28 @@ class Cue(NamedTuple):
     place: Place
     position_s: float  # in the track
     paused: bool
+    album: tuple[Place, ...] = ()  # if it plays as part of one: the tracks that share a gain, itself among them
+
+
+class Join(Enum):
+    """How one track leads to the next."""
+
+    MIX = auto()  # silence is dropped, and they overlap by the crossfade
+    CUT = auto()  # silence is dropped
+    EXACT = auto()  # sample after sample
+
+
+class Coming(NamedTuple):
+    place: Place
+    album: tuple[Place, ...] = ()
+
+
+class Ahead(NamedTuple):
+    """What will probably be loaded next."""
+
+    at_the_end: Coming | None = None
+    join: Join = Join.EXACT
+    if_skipped: Coming | None = None
 
 
 class End(Enum):
@@ -35,6 +57,11 @@ class Moved(NamedTuple):
     position_s: float
 
 
+class Measured(NamedTuple):
+    ticket: Ticket
+    silent_s: float  # of the track's length
+
+
 class Ended(NamedTuple):
     ticket: Ticket
     how: End
@@ -46,7 +73,7 @@ class Stalled(NamedTuple):
     stalled: bool
 
 
-Report = Started | Moved | Ended | Stalled
+Report = Started | Moved | Measured | Ended | Stalled
 
 
 class Backend(Protocol):
@@ -58,8 +85,10 @@ class Backend(Protocol):
     def seek(self, cue: Cue) -> None:
         """As `load`, for the track that was loaded last, even if that has just ended."""
 
-    def follow_with(self, place: Place | None) -> None:
-        """What will probably be loaded when this track ends, so that there need be no gap."""
+    def expect(self, ahead: Ahead) -> None:
+        """So that there need be no gap. In an overlap, a track has ended once the next is the louder."""
+
+    def set_crossfade(self, seconds: float) -> None: ...
 
     def set_paused(self, paused: bool) -> None: ...
 

@@ -19,6 +19,7 @@ _OPTIONS = {
     "audio-display": "no",
     "idle": "yes",
     "gapless-audio": "weak",
+    "hr-seek-demuxer-offset": "0.5",  # a lossy decoder needs a run-up
     "prefetch-playlist": "yes",
     "audio-client-name": "skipplay",
     # A file must never lead mpv to other files, to scripts or to the network.
@@ -46,18 +47,22 @@ def load_library() -> Any:
     return mpv
 
 
-def new_instance(output: str, replaygain: str) -> Any:
+def new_instance(output: str) -> Any:
     mpv = load_library().MPV(**_OPTIONS)
     for script in _SCRIPTS.split():
         with suppress(AttributeError):
             mpv[script] = False
-    mpv["replaygain"] = "no" if replaygain == "off" else replaygain
     try:
         set_output(mpv, output)
     except SkipplayError:
         mpv.terminate()
         raise
     return mpv
+
+
+def has_old_ffmpeg() -> bool:
+    """mpv 0.35, with version 2 of its API, came out after FFmpeg 5.1."""
+    return bool(load_library().MPV_VERSION < (2, 0))
 
 
 def set_output(mpv: Any, output: str) -> None:
@@ -69,7 +74,7 @@ def set_output(mpv: Any, output: str) -> None:
 
 def check_output(output: str) -> None:
     """Only that mpv knows the name."""
-    new_instance(output, "off").terminate()
+    new_instance(output).terminate()
 
 
 def silence() -> Place:

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from skipplay.library.track import Place, Track
-from skipplay.playback.backend import Backend, Cue
+from skipplay.library.track import Track
+from skipplay.playback.backend import Ahead, Backend, Cue
 from skipplay.player.state import State
 from skipplay.radio.plays import Verdict
 from skipplay.stations.pick import Pick
@@ -97,8 +97,12 @@ class Jump(NamedTuple):
     cue: Cue
 
 
-class FollowWith(NamedTuple):
-    place: Place | None
+class Expect(NamedTuple):
+    ahead: Ahead
+
+
+class Crossfade(NamedTuple):
+    seconds: float
 
 
 class Hold(NamedTuple):
@@ -117,7 +121,7 @@ class Stop(NamedTuple):
     pass
 
 
-Order = Load | Jump | FollowWith | Hold | Volume | Output | Stop
+Order = Load | Jump | Expect | Crossfade | Hold | Volume | Output | Stop
 
 
 def carry_out(order: Order, backend: Backend) -> None:
@@ -126,8 +130,10 @@ def carry_out(order: Order, backend: Backend) -> None:
             backend.load(cue)
         case Jump(cue):
             backend.seek(cue)
-        case FollowWith(place):
-            backend.follow_with(place)
+        case Expect(ahead):
+            backend.expect(ahead)
+        case Crossfade(seconds):
+            backend.set_crossfade(seconds)
         case Hold(paused):
             backend.set_paused(paused)
         case Volume(level):

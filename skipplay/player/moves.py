@@ -1,11 +1,12 @@
 """The changes of phase that commands and reports share."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from skipplay.library.track import Track
-from skipplay.playback.backend import Cue, Ticket
-from skipplay.player import queueing, verdicts
-from skipplay.player.effects import FollowWith, Hold, Load, LogEnd, LogProgress, Scan, Step, Stop, TuneIn
+from skipplay.playback.backend import Ahead, Coming, Cue, Ticket
+from skipplay.player import albums, queueing, verdicts
+from skipplay.player.effects import Expect, Hold, Load, LogEnd, LogProgress, Scan, Step, Stop, TuneIn
 from skipplay.player.state import Choosing, Halt, Halted, Idle, Loading, Now, Paused, Playing, Repeat, State, Trial
 from skipplay.radio.plays import LONGEST_IDLE, Verdict
 from skipplay.stations.pick import Origin, Pick
@@ -64,12 +65,13 @@ def with_now(state: State, now: Now) -> State:
     return replace(state, phase=phase)
 
 
-def new_cue(state: State, now: Now, *, paused: bool) -> Cue:
-    return Cue(Ticket(state.ticket + 1), now.track.place, now.position_s, paused)
+def new_cue(state: State, now: Now, *, paused: bool, following: Sequence[Pick] = ()) -> Cue:
+    album = albums.around(state.spent, now.pick, following or state.queue)
+    return Cue(Ticket(state.ticket + 1), now.track.place, now.position_s, paused, album)
 
 
 def load(state: State, now: Now, *, paused: bool, trial: Trial | None = None) -> Step:
-    cue = new_cue(state, now, paused=paused)
+    cue = new_cue(state, now, paused=paused, following=trial.followers if trial else ())
     return Step(replace(state, phase=Loading(now, paused, trial), ticket=cue.ticket), (Load(cue),))
 
 
@@ -137,15 +139,23 @@ def follow_plan(state: State) -> Step:
 
 
 def offer_follower(state: State) -> Step:
-    """Tell the back end what to go on to without a gap."""
+    """Tell the back end what to get ready for."""
     phase, plan = state.phase, valid_plan(state)
     if not isinstance(phase, Playing | Paused):
         return Step(state)
-    if state.stop_after or state.repeat is Repeat.TRACK:
-        return Step(state, (FollowWith(None if state.stop_after else phase.now.track.place),))
-    if plan is None:
+    if plan is None and not state.stop_after and state.repeat is not Repeat.TRACK:
         return Step(state)
-    return Step(state, (FollowWith(plan.upcoming[0].track.place if plan.upcoming else None),))
+    now, if_skipped = phase.now.pick, plan.if_skipped if plan else None
+    following = now if state.repeat is Repeat.TRACK else next(iter(plan.upcoming), None) if plan else None
+
+    def coming(pick: Pick) -> Coming:
+        after = state.queue if pick is now else state.queue[1:]
+        return Coming(pick.track.place, albums.around((*state.spent[-albums.LONGEST :], now), pick, after))
+
+    ahead = Ahead(if_skipped=coming(if_skipped) if if_skipped else None)
+    if following and not state.stop_after:
+        ahead = ahead._replace(at_the_end=coming(following), join=albums.join(now, following))
+    return Step(state, (Expect(ahead),))
 
 
 def pause(state: State) -> Step:

@@ -7,7 +7,7 @@ from itertools import count
 from typing import assert_never
 
 from skipplay.library.track import Track
-from skipplay.playback.backend import End, Ended, Moved, Stalled, Started, Ticket
+from skipplay.playback.backend import End, Ended, Measured, Moved, Stalled, Started, Ticket
 from skipplay.player import events, moves, queueing, verdicts
 from skipplay.player.effects import (
     Analyse,
@@ -51,12 +51,14 @@ _LONGEST_STRIDE_S = 2  # a position further on than this was not reached by list
 
 def take(state: State, news: News) -> Step:
     match news:
-        case Started() | Moved() | Ended() if news.ticket != state.ticket:
+        case Started() | Moved() | Measured() | Ended() if news.ticket != state.ticket:
             return Step(state)
         case Started(_, duration_s):
             return _started(state, duration_s)
         case Moved(_, position_s):
             return _moved(state, position_s)
+        case Measured(_, silent_s):
+            return Step(moves.with_now(state, replace(state.now, silent_s=silent_s)) if state.now else state)
         case Ended(_, how):
             return _ended(state, how)
         case Stalled(stalled):
@@ -143,6 +145,8 @@ def _moved(state: State, position_s: float) -> Step:
     stride_s = position_s - before.position_s
     heard_s = before.heard_s + (stride_s if 0 < stride_s < _LONGEST_STRIDE_S else 0)
     state = moves.with_now(state, replace(before, position_s=position_s, heard_s=heard_s))
+    if stride_s >= _LONGEST_STRIDE_S:  # over a silence
+        state = replace(state, seeks=state.seeks + 1)
     if state.sleep_at is not None and state.clock >= state.sleep_at:
         return moves.pause(replace(state, sleep_at=None))
     return moves.save(state) if position_s // _SAVE_EVERY_S != before.position_s // _SAVE_EVERY_S else Step(state)

@@ -9,7 +9,19 @@ from skipplay.library import names
 from skipplay.library.track import Track
 from skipplay.playback.backend import Ticket
 from skipplay.player import events, moves, news, queueing, verdicts
-from skipplay.player.effects import Hold, Jump, LogBan, LogLove, LogWish, Output, Remember, Step, Stop, Volume
+from skipplay.player.effects import (
+    Crossfade,
+    Hold,
+    Jump,
+    LogBan,
+    LogLove,
+    LogWish,
+    Output,
+    Remember,
+    Step,
+    Stop,
+    Volume,
+)
 from skipplay.player.events import Command, Event, News
 from skipplay.player.state import Halted, Idle, Loading, Now, Paused, Playing, State, Trial
 from skipplay.stations.pick import Pick
@@ -179,10 +191,10 @@ def _seek(state: State, position_s: float) -> Step:
 
 def _configure(state: State, command: events.Configure) -> Step:
     output, phase = command.settings.audio_output, state.phase
-    changed = replace(state, settings=command.settings)
+    changed = Step(replace(state, settings=command.settings), (Crossfade(command.settings.crossfade),))
     if output == state.settings.audio_output:
-        return Step(changed)
-    switched = Step(changed, (Output(output),))
+        return changed
+    switched = changed.also(Output(output))
     if isinstance(phase, Loading):
         return switched.then(lambda state: moves.load(state, phase.now, paused=phase.paused, trial=phase.trial))
     if now := state.now:

@@ -39,6 +39,7 @@ class Now:
     record: Record = field(default_factory=Record)
     repeats: PlayNumber | None = None  # the play that `previous` went back to
     stated_s: float = 0  # its length by the header, if it began before it was analysed
+    silent_s: float = 0  # of its length
     skip_refused: bool = False  # the store could not take a skip of it
 
     @property

@@ -9,7 +9,7 @@ _LAST_REPORT_S = 1.5  # how long before the end the last position may have been 
 
 
 def heard_enough(now: Now) -> bool:
-    return bool(now.track.duration_s and now.heard_s >= HEARD_ENOUGH * now.track.duration_s)
+    return bool(now.track.duration_s and now.heard_s >= HEARD_ENOUGH * (now.track.duration_s - now.silent_s))
 
 
 def meant_by_press(now: Now, pressed: Verdict, *, loaded: bool) -> Verdict | None:
@@ -21,7 +21,7 @@ def meant_by_press(now: Now, pressed: Verdict, *, loaded: bool) -> Verdict | Non
 
 def played_through(now: Now, how: End) -> bool:
     """A file that was cut short is reported as ending normally."""
-    length_s = max(now.track.duration_s or 0, now.stated_s)
+    length_s = max(now.track.duration_s or 0, now.stated_s) - now.silent_s
     return how is End.FINISHED and now.position_s >= HEARD_ENOUGH * length_s - _LAST_REPORT_S
 
 

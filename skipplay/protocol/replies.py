@@ -118,6 +118,7 @@ class Status(TypedDict):
     artist_gap: int
     album_gap: int
     variety: float
+    crossfade: float
     audio_output: str
     library: list[str]
     index: dict[str, int]

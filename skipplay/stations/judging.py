@@ -12,7 +12,8 @@ def judge(store: Store, play: Logged, intent: Verdict, *, idle: int) -> None:
     """With an `idle` count, the track ended by itself."""
     pressed = "skip" if intent is Verdict.SKIPPED else "acceptance"
     act = Act(store, None if idle else f"the {pressed} of {play.track.name}", play.number)
-    if verdict := log.standing(store, play.station, play.ref).verdict_for(intent):
+    verdict = log.standing(store, play.station, play.ref).verdict_for(intent)
+    if verdict and play.verdict is not Verdict.LOVED:  # the standing knows nothing of a queued play
         act.set("verdict", play.number, verdict)
         act.set("idle", play.number, idle)
 

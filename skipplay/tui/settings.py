@@ -7,6 +7,7 @@ from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Static
 
+from skipplay.config.settings import LONGEST_CROSSFADE_S
 from skipplay.radio.choosers import CHOOSERS, LONGEST_GAP
 from skipplay.text import roughly
 from skipplay.tui.dialogs import Dialog, Rows
@@ -54,6 +55,13 @@ SETTINGS = {
         "set artist_gap",
         lambda status: status["artist_gap"],
         lambda status, step: min(LONGEST_GAP, max(0, status["artist_gap"] + step)),
+    ),
+    "crossfade": Setting(
+        "Crossfade",
+        "How long two tracks overlap. Those of an album never do.",
+        "set crossfade",
+        lambda status: f"{status['crossfade']:g} s" if status["crossfade"] else "off",
+        lambda status, step: min(LONGEST_CROSSFADE_S, max(0, round(status["crossfade"]) + step)),
     ),
     "repeat": Setting(
         "Repeat",

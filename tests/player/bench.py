@@ -33,8 +33,11 @@ class FakeBackend:
         self.load(cue)
         self.start()
 
-    def follow_with(self, place):
-        self.follower = place
+    def expect(self, ahead):
+        self.ahead, self.follower = ahead, ahead.at_the_end and ahead.at_the_end.place
+
+    def set_crossfade(self, seconds):
+        self.crossfade_s = seconds
 
     def set_paused(self, paused):
         self.paused = paused
