@@ -20,7 +20,7 @@ from benchmarks.harness import Installed, report
 from skipplay.library.scan import audio_files
 from tests.sound_server import RATE, SoundServer, breaks, levels_db, longest_run
 
-_TRACKS, _STATIONS, _CHANGES_EACH = 60, 14, 3
+_TRACKS, _STATIONS, _CHANGES_EACH = 56, 14, 3
 _NEAR_S = 8  # on either side of a change
 
 
@@ -38,7 +38,7 @@ def measured(*source, **options):
 def scattered(music, folder):
     """Whole tracks, from -14 to -29 LUFS as far as their peaks allow. Half have a gain tag, and none a peak tag."""
     lengths = {round(mutagen.File(path).info.length, 2): path for path in sorted(audio_files(str(music)))}
-    sources = random.Random(0).sample([path for length, path in lengths.items() if 90 < length < 270], _TRACKS)
+    sources = random.Random(0).sample([path for length, path in lengths.items() if 60 < length < 330], _TRACKS)
 
     def write(number):
         target = folder / f"{number}/track.flac"
