@@ -15,7 +15,7 @@ from importlinter.cli import lint_imports
 
 from skipplay.cli import IN_PROCESS, parser
 from skipplay.daemon.handlers import HANDLERS
-from skipplay.library import m3u
+from skipplay.library import playlists
 from skipplay.protocol.commands import COMMANDS
 from tests.conftest import needs
 from tests.signals import song
@@ -37,7 +37,7 @@ def imported(home, *words):
 
 def playlist(home, *words):
     home.out("playlist", *words, "-o", home.path / "l.m3u8", "--force")
-    return m3u.read(str(home.path / "l.m3u8"))
+    return [entry.path for entry in playlists.read(str(home.path / "l.m3u8"))[0]]
 
 
 def test_the_layers_hold(monkeypatch):

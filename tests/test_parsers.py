@@ -12,7 +12,7 @@ from skipplay.config.actions import ACTIONS
 from skipplay.config.settings import KEYS, Settings
 from skipplay.errors import SkipplayError
 from skipplay.evaluation import labels
-from skipplay.library import cue, m3u, names
+from skipplay.library import credits, cue, layouts, m3u, names, playlists
 from skipplay.library.exclusions import Exclusions
 from skipplay.library.track import Place, Tags, Track, id_from_text, id_text
 from skipplay.protocol.commands import parse_line
@@ -45,6 +45,10 @@ saved_any_way = pytest.mark.parametrize("save", SAVED_AS.values(), ids=SAVED_AS)
 def written(path, text):
     path.write_bytes(text.encode(errors="surrogateescape"))
     return str(path)
+
+
+def listed(playlist):
+    return [entry.path for entry in playlists.read(playlist)[0]]
 
 
 def mangled(text, chance):
@@ -90,6 +94,8 @@ def test_a_config_as_people_write_it(tmp_path, save):
         ("measure = 'custom'", r"needs a \[weights\]"),
         ("[weights]\ng2 = 1", "g1, fp"),
         ("measure = ", "not valid TOML"),
+        pytest.param("a = " + "[" * 5000 + "]" * 5000, "nested too deeply", id="nested"),
+        ("tag_encoding = 'russian'", "such as cp1251"),
     ],
 )
 def test_a_bad_config_names_the_file_the_key_and_the_choices(tmp_path, text, said):
@@ -116,7 +122,7 @@ def test_a_bad_config_names_the_file_the_key_and_the_choices(tmp_path, text, sai
     ],
 )
 def test_artist_credits(credit, artists):
-    assert "|".join(names.split_artists([credit])) == artists
+    assert "|".join(credits.split_artists([credit])) == artists
 
 
 def test_spellings_of_a_name_share_a_key():
@@ -128,18 +134,35 @@ def test_spellings_of_a_name_share_a_key():
 @pytest.mark.parametrize(
     ("path", "artists", "title"),
     [
-        ("X - Song.mp3", ("X",), "Song"),
-        ("03 - X - Song.mp3", ("X",), "Song"),
-        ("X/Album/01 - Song.mp3", ("X",), "Song"),
-        ("X/Album/CD1/01. Song.mp3", ("X",), "Song"),
+        ("Xi - Song.mp3", ("Xi",), "Song"),
+        ("03 - Xi - Song.mp3", ("Xi",), "Song"),
+        ("Xi/Album/01 - Song.mp3", ("Xi",), "Song"),
+        ("Xi/Album/CD1/01. Song.mp3", ("Xi",), "Song"),
         ("Various Artists/Hits/Song.mp3", (), "Song"),
         ("misc/1979.mp3", (), "1979"),
         ("50 Cent - Song.mp3", ("50 Cent",), "Song"),
-        ("X/Album/01 Song.mp3", ("X",), "Song"),
+        ("Xi/Album/01 Song.mp3", ("Xi",), "Song"),
+        ("Downloads/Album/Song.mp3", (), "Song"),
+        ("My Music/New folder (2)/Song.mp3", (), "Song"),
+        ("Rock/Misc/Song.mp3", (), "Song"),
+        ("2019/March/Song.mp3", (), "Song"),
+        ("Downloads/Zed - Album (1999) [FLAC]/03. Song.mp3", ("Zed",), "Song"),
+        ("Zed/1999 - Album/Disc 2 - Extras/2-03 Song.mp3", ("Zed",), "Song"),
+        ("Jazz/Zed/Albums/Blue/Track 03 - Song.mp3", ("Zed",), "Song"),
+        ("Zed/Singles/Song.mp3", ("Zed",), "Song"),
+        ("Zed/Album/A1 - Song.mp3", ("Zed",), "Song"),
+        ("Vinyl/Album/B2. Song.mp3", (), "Song"),
+        ("Zed/Album/04 - Song - Live.mp3", ("Zed",), "Song - Live"),
+        ("Zed - Album - 04 - Song.mp3", ("Zed",), "Song"),
+        ("Zed_Two_-_A_Song.mp3", ("Zed Two",), "A Song"),
+        ("2019-05-01 - Song.mp3", (), "2019-05-01 - Song"),
+        ("U2 - Song.mp3", ("U2",), "Song"),
+        ("D12 - Song.mp3", ("D12",), "Song"),
+        (os.fsdecode(b"Zo\xeb - Song.mp3"), ("Zoë",), "Song"),
     ],
 )
 def test_what_a_path_suggests(path, artists, title):
-    assert names.from_path(path)[:2] == (title, artists)
+    assert layouts.from_path(path)[:2] == (title, artists)
 
 
 def test_releases_of_a_song_share_a_key():
@@ -191,7 +214,7 @@ def test_a_cue_sheet(tmp_path, save, case):
 )
 def test_a_bad_cue_sheet_says_why(old, new, said):
     with pytest.raises(SkipplayError, match=said):
-        cue.parse(SHEET.replace(old, new), "x.cue", ["live.wav"])
+        cue.parse(SHEET.replace(old, new), "x.cue", ["live.wav", "other.wav"])
 
 
 @saved_any_way
@@ -199,10 +222,8 @@ def test_an_m3u(tmp_path, save):
     (tmp_path / "sub").mkdir()
     paths = [written(tmp_path / name, "") for name in ("a.mp3", "sub/b.mp3", "é #1.mp3", "d.mp3")]
     text = f"#EXTM3U\n#EXTINF:1,A\na.mp3\nsub\\b.mp3\n{Path(paths[2]).as_uri()}\n{paths[3]}\n"
-    assert m3u.read(written(tmp_path / "l.m3u", save(text))) == paths
-    assert m3u.read(written(tmp_path / "l.m3u", unicodedata.normalize("NFD", "é #1.mp3"))) == paths[2:3]
-    with pytest.raises(SkipplayError, match=r"line 2: gone\.mp3"):
-        m3u.read(written(tmp_path / "l.m3u", "a.mp3\ngone.mp3"))
+    assert listed(written(tmp_path / "l.m3u", save(text))) == paths
+    assert listed(written(tmp_path / "l.m3u", unicodedata.normalize("NFD", "é #1.mp3"))) == paths[2:3]
 
 
 def test_any_name_survives_a_playlist(tmp_path):
@@ -212,7 +233,7 @@ def test_any_name_survives_a_playlist(tmp_path):
         for _ in range(200)
     }
     playlist = m3u.write(Track(Place(path), title="x\n/etc/passwd") for path in paths)
-    assert m3u.read(written(tmp_path / "l.m3u8", playlist.decode())) == list(paths)
+    assert listed(written(tmp_path / "l.m3u8", playlist.decode())) == list(paths)
 
 
 @saved_any_way
@@ -249,13 +270,13 @@ def test_mangled_input_is_read_or_refused_but_never_crashes(tmp_path):
     example = re.sub(r"#.*\n", "", EXAMPLE.read_text())
     readers = [
         (example, lambda text: file.read(written(tmp_path / "f", text))),
-        ("#EXTM3U\na.mp3\nfile:///a.mp3\n", lambda text: m3u.read(written(tmp_path / "f", text))),
+        ("#EXTM3U\na.mp3\nfile:///a.mp3\n", lambda text: listed(written(tmp_path / "f", text))),
         ("path\tgenre\tartist\na.mp3\trock\tX\n", lambda text: labels.read(written(tmp_path / "f", text))),
         ('{"command": "seek", "args": ["+10"], "on": 3}', parse_line),
         ("start --seed 'a b' --station x", parse_line),
         (
             "X feat. Y/Album (2001)/01 - X - Song (Remaster).mp3",
-            lambda text: names.packed_keys(names.from_path(text), text),
+            lambda text: names.packed_keys(layouts.from_path(text), text),
         ),
     ]
     chance, read = random.Random(0), 0

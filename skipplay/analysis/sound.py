@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from skipplay.analysis.formats import Unusable
+from skipplay.analysis.formats import SILENT, TOO_SHORT, Unusable
 from skipplay.arrays import Floats
 
 RATE = 22050
@@ -27,14 +27,14 @@ class Sound:
     def __init__(self, excerpts: Sequence[Floats]) -> None:
         whole = [piece[: len(piece) // FRAME * FRAME] for piece in excerpts if len(piece) >= FRAME]
         if sum(map(len, whole)) < SHORTEST_S * RATE:
-            raise Unusable(f"less than {SHORTEST_S} s of sound")
+            raise Unusable(TOO_SHORT)
         self.samples: Floats = np.concatenate(whole, dtype=np.float32)
         peak = max(self.samples.max(), -self.samples.min())
         if not peak < 16:  # damaged floating-point audio, NaN included
             self.samples = np.nan_to_num(self.samples).clip(-1, 1)
             peak = np.abs(self.samples).max()
         if peak < _SILENCE:
-            raise Unusable("only silence")
+            raise Unusable(SILENT)
         self._joins = np.cumsum([len(piece) // FRAME for piece in whole])[:-1]
         self._shared: dict[Callable[[Sound], Any], Any] = {}
 

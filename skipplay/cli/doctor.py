@@ -18,7 +18,7 @@ from skipplay.config import file
 from skipplay.config.settings import Settings
 from skipplay.drives import PATIENCE_S, Reach, not_answering, on_network
 from skipplay.errors import SkipplayError
-from skipplay.library import manifest, scanner
+from skipplay.library import left_out, manifest, scanner
 from skipplay.library.index import DamagedIndex, damage_mark, index_file, index_folder, reading
 from skipplay.playback.libmpv import load_library
 from skipplay.playback.mpv_backend import check_device
@@ -55,6 +55,9 @@ def run(_: Namespace) -> None:
     results = [_report("config", config), _report("SQLite", _sqlite)]
     has_store = _report("stations", stations)
     results += [has_store, _report("index", partial(_index, settings))]
+    with suppress(SkipplayError, OSError, sqlite3.Error), reading(index_folder(settings)) as index:
+        for note in left_out.notes(index, settings):
+            print(printable(f"{'note':6}{'index':10}{note}"), flush=True)
     reaches = reach_from_afar(folders)  # it forks, so it comes before mpv's threads
     results += [_report("library", partial(_root, root, reach)) for root, reach in reaches.items()] or [
         _report("library", lambda: "none yet; run skipplay index DIR" if has_store else "not known without the store")
@@ -128,13 +131,13 @@ def _index(settings: Settings) -> str:
     with reading(folder) as index:
         if manifest.listed(index) != manifest.intact(index):
             raise SkipplayError(f"files in {folder} are damaged; skipplay index builds them again")
-        return ", ".join(f"{count} {name}" for name, count in index.counts()._asdict().items())
+        return str(index.counts())
 
 
 def _root(root: str, reach: Reach) -> str:
     if reach is Reach.HANGING:
         raise SkipplayError(not_answering([root]))
-    if not any(batch.changed for batch in _batches([root])):
+    if not any(changed.folder.stamps for batch in _batches([root]) for changed in batch.changed):
         state = "holds no music that can be read" if os.path.isdir(root) else "is missing"
         raise SkipplayError(f"{root} {state}; mount its drive, or run skipplay library remove {root}")
     return root + (" is on a network mount, so it is polled" if on_network(root) else "")

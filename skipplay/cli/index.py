@@ -8,6 +8,7 @@ from contextlib import suppress
 from skipplay.cli.common import reach_from_afar, run_pass, settings_from, tell
 from skipplay.drives import Reach, not_answering, not_there
 from skipplay.errors import SkipplayError
+from skipplay.library import left_out
 from skipplay.library.index import index_folder, reading
 from skipplay.library.indexer import Pass
 from skipplay.protocol import client
@@ -34,13 +35,15 @@ def run(arguments: Namespace) -> None:
         tell_the_daemon()
     with reading(folder) as index:
         counts, failures = index.counts(), index.failures() if arguments.failed else []
+        if arguments.json:
+            summary = [json.dumps({**counts._asdict(), "left_out": left_out.counted(index, settings)})]
+        else:
+            hint = "; skipplay index --failed says why" if counts.failed else ""
+            summary = [] if arguments.failed else [f"{counts}{hint}", *left_out.notes(index, settings)]
     for path, reason in failures:
         print(json.dumps({"path": path, "reason": reason}) if arguments.json else printable(f"{path}: {reason}"))
-    if arguments.json:
-        print(json.dumps(counts._asdict()))
-    elif not arguments.failed:
-        hint = "; skipplay index --failed says why" if counts.failed else ""
-        print(", ".join(f"{count} {name}" for name, count in counts._asdict().items()) + hint)
+    for line in summary:
+        print(line)
 
 
 def tell_the_daemon() -> None:

@@ -31,5 +31,7 @@ def read(path: str) -> Settings:
         return Settings().changed(flat)
     except tomli.TOMLDecodeError as error:
         raise SkipplayError(f"{path} is not valid TOML: {error}; compare it with config.example.toml") from None
+    except RecursionError:
+        raise SkipplayError(f"{path} is nested too deeply; compare it with config.example.toml") from None
     except SkipplayError as error:
         raise SkipplayError(f"{path}: {error}") from None

@@ -1,5 +1,6 @@
 """Checks for one setting's value. Each takes what TOML gives or what was typed after `set`."""
 
+import codecs
 import math
 import os
 import re
@@ -63,6 +64,16 @@ def seconds(most: float) -> Callable[[object], float]:
         raise Expected(f"from 0 to {most} seconds")
 
     return check
+
+
+def encoding(value: object) -> str | None:
+    """None for "auto"."""
+    if str(value).lower() == "auto":
+        return None
+    with suppress(LookupError, ValueError):
+        if b"Az 1".decode(str(value)) == "Az 1":
+            return codecs.lookup(str(value)).name
+    raise Expected('"auto" or a code page, such as cp1251, gbk, shift_jis, big5 or euc-kr')
 
 
 def duration(value: object) -> float:

@@ -17,8 +17,8 @@ from skipplay import places
 from skipplay.daemon.commands import Commands
 from skipplay.daemon.runtime import Runtime
 from skipplay.daemon.threads import in_thread
-from skipplay.library.m3u import path_of_uri
-from skipplay.library.tags import read_cover
+from skipplay.library.covers import read_cover
+from skipplay.library.listed import path_of_uri
 from skipplay.player import moves
 from skipplay.player.state import Repeat
 from skipplay.protocol.commands import Request

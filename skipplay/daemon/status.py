@@ -72,6 +72,7 @@ def status(runtime: Runtime) -> Status:
             "scanning": indexing.progress.scanning,
             "left_s": indexing.progress.left_s,
             "unheard": indexing.progress.unheard,
+            "no_music": indexing.progress.no_music,
         },
         "edits": state.edits + state.undos,
         "notice": printable(notice) if notice else None,

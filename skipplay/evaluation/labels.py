@@ -8,8 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from skipplay.errors import SkipplayError
-from skipplay.library import names
-from skipplay.library.m3u import listed_file
+from skipplay.library.listed import ListedFiles
 from skipplay.library.scan import audio_files
 from skipplay.library.tags import read_tags
 from skipplay.text import folded, read_text
@@ -29,10 +28,11 @@ def read(path: str) -> list[Entry]:
     if os.path.isdir(path):
         return _from_tags(os.path.abspath(path))
     entries: dict[str, Entry] = {}
+    files = ListedFiles(path)
     for line, (name, genre, artist) in _rows(path):
         where = f"{path}, line {line}"
         folder = os.path.dirname(os.path.abspath(path))
-        file = listed_file(path, name)
+        file = files.find(name)
         if file is None or not genre:
             raise SkipplayError(
                 f"{where}: "
@@ -84,7 +84,7 @@ def _from_tags(folder: str) -> list[Entry]:
     random.Random(0).shuffle(files)
     entries = []
     for file in files:
-        if (tags := names.tidied(read_tags(file))).genres:
+        if (tags := read_tags(file)).genres:
             entries.append(Entry(file, folded(tags.genres[0]), "".join(tags.artists[:1])))
         if len(entries) == FOLDER_SAMPLE:
             break

@@ -3,26 +3,31 @@
 import os
 import re
 from collections.abc import Collection
-from itertools import zip_longest
+from itertools import count
 from typing import NamedTuple
 from unicodedata import normalize
 
 from skipplay.errors import SkipplayError
 from skipplay.library.names import count_in, year_in
 from skipplay.library.scan import is_audio
+from skipplay.library.tag_text import storable
 from skipplay.library.track import Tags
 from skipplay.text import folded, printable, read_text
 
 _TIME = re.compile(r"(\d{1,4}):([0-5]?\d):([0-6]?\d|7[0-4])", re.ASCII)
 _REMARKS = ("GENRE", "DATE", "DISCNUMBER", "COMPOSER")
 _FRAMES_A_SECOND = 75
-_LARGEST_SHEET = 2**20
+LARGEST_SHEET = 2**20
 
 
 class Part(NamedTuple):
     start_s: float = 0
     end_s: float | None = None
     tags: Tags = Tags()
+
+    @property
+    def is_cut(self) -> bool:
+        return bool(self.start_s or self.end_s)
 
 
 def read_sheets(folder: str, names: Collection[str]) -> tuple[dict[str, list[Part]], dict[str, str]]:
@@ -32,16 +37,17 @@ def read_sheets(folder: str, names: Collection[str]) -> tuple[dict[str, list[Par
         if name.lower().endswith(".cue"):
             path = os.path.join(folder, name)
             try:
-                if os.path.getsize(path) > _LARGEST_SHEET:
-                    raise SkipplayError("it is over 1 MiB")
-                parts |= parse(read_text(path), name, list(filter(is_audio, names)))
+                if not os.path.isfile(path):
+                    raise SkipplayError("it is not a file")
+                found = parse(read_text(path, LARGEST_SHEET), name, list(filter(is_audio, names)))
+                parts |= {file: own for file, own in found.items() if len(own) >= len(parts.get(file, ()))}
             except (SkipplayError, OSError) as error:
                 broken[name] = printable(f"CUE sheet not used: {error}")
     return parts, broken
 
 
 def parse(sheet: str, name: str, audio_names: Collection[str]) -> dict[str, list[Part]]:
-    """The parts of each file beside the sheet called `name`. A file that holds one track is left out."""
+    """The parts of each file beside the sheet called `name`. A file that holds one track is one part."""
     album: dict[str, str] = {}
     fields, file, audio = album, "", True
     starts: dict[str, list[tuple[float, dict[str, str]]]] = {}
@@ -58,7 +64,7 @@ def parse(sheet: str, name: str, audio_names: Collection[str]) -> dict[str, list
             fields, audio = {}, not re.search("MODE|CDI|CDG", rest, re.IGNORECASE)
             unplaced = number if audio else 0
         elif word in ("TITLE", "PERFORMER", "SONGWRITER", *_REMARKS):
-            fields[word] = normalize("NFC", _unquoted(rest).encode(errors="surrogateescape").decode(errors="replace"))
+            fields[word] = normalize("NFC", storable(_unquoted(rest)))
         elif word == "INDEX" and audio and _first_word(rest)[0].lstrip("0") == "1":
             earlier = starts.setdefault(file, [])
             start_s = _seconds(_first_word(rest)[1], number)
@@ -69,14 +75,19 @@ def parse(sheet: str, name: str, audio_names: Collection[str]) -> dict[str, list
     _check_placed(unplaced)
     if not starts:
         raise SkipplayError("it has no TRACK with an INDEX 01")
-    return {
-        _audio_file(file, name, audio_names, only=len(starts) == 1): [
-            Part(start_s, following and following[0], _tags(own, album, position))
-            for position, ((start_s, own), following) in enumerate(zip_longest(tracks, tracks[1:]), 1)
+    parts, numbers = {}, count(1)
+    for file, tracks in starts.items():
+        ends = [*(start_s for start_s, _ in tracks[1:]), None]
+        cut = [
+            Part(start_s, end_s, _tags(own, album, next(numbers)))
+            for (start_s, own), end_s in zip(tracks, ends, strict=True)
         ]
-        for file, tracks in starts.items()
-        if len(tracks) > 1
-    }
+        whole = Part(tags=cut[0].tags._replace(title=tracks[0][1].get("TITLE", "")))
+        if found := _audio_file(file, name, audio_names, only=len(starts) == 1):
+            parts[found] = cut if len(cut) > 1 else [whole]
+    if not parts:
+        raise SkipplayError(f"it names {next(iter(starts))}, which is not in its folder")
+    return parts
 
 
 def _check_placed(track_line: int) -> None:
@@ -116,7 +127,7 @@ def _tags(own: dict[str, str], album: dict[str, str], position: int) -> Tags:
     )
 
 
-def _audio_file(named: str, sheet_name: str, audio_names: Collection[str], *, only: bool) -> str:
+def _audio_file(named: str, sheet_name: str, audio_names: Collection[str], *, only: bool) -> str | None:
     """Sheets outlive a change of format or of letter case, and a rename together with their file."""
 
     def stem(name: str) -> str:
@@ -126,7 +137,8 @@ def _audio_file(named: str, sheet_name: str, audio_names: Collection[str], *, on
     tests = [lambda name: name == named, lambda name: stem(name) == stem(named)]
     if only:
         tests.append(lambda name: stem(sheet_name) in (stem(name), folded(name)))
+        tests.append(lambda name: len(audio_names) == 1)
     for test in tests:
         if matches := sorted(filter(test, audio_names)):
             return matches[0]
-    raise SkipplayError(f"it names {named}, which is not in its folder")
+    return None

@@ -9,14 +9,14 @@ import numpy as np
 from av.container import InputContainer
 
 from skipplay.analysis import identity
-from skipplay.analysis.container import open_audio
+from skipplay.analysis.container import is_video, open_audio, tags_of
 from skipplay.analysis.decode import decode
 from skipplay.analysis.features import PATCH_SAMPLES, PATCHES, extract
-from skipplay.analysis.formats import Unusable
+from skipplay.analysis.formats import MAY_BE_VIDEO, VIDEO, Unusable
 from skipplay.analysis.former_identity import former_digest
 from skipplay.analysis.sound import RATE, Sound
-from skipplay.library import arrival, names, scan
-from skipplay.library.ledger import A_DAY_S, Analysed, Arriving, Failed, Job, Result
+from skipplay.library import arrival, embedded, layouts, scan
+from skipplay.library.ledger import A_DAY_S, Analysed, Arriving, Failed, Job, Result, Split
 from skipplay.library.tags import read_tags
 from skipplay.library.track import Tags, TrackId
 
@@ -30,6 +30,7 @@ class Examiner:
     complete: Sequence[int] = ()  # those that need no analysis, so a move or a retag costs none
     guess_from_paths: bool = True
     wait_for_the_rest: bool = False  # of a new file that ends early
+    tag_encoding: str | None = None
 
     def __call__(self, job: Job) -> Result:
         try:
@@ -47,14 +48,18 @@ class Examiner:
             return Failed(f"cannot be decoded: {error}", retry_in_s=A_DAY_S)
         return result
 
-    def _examine(self, job: Job, may_grow: bool) -> Analysed | Arriving:
+    def _examine(self, job: Job, may_grow: bool) -> Analysed | Arriving | Split:
         path, start_s, end_s = job.place
         with open_audio(path) as container:
+            if path.lower().endswith(MAY_BE_VIDEO) and not job.is_seed and is_video(container):
+                raise Unusable(VIDEO)
+            is_cut = bool(start_s or end_s)
+            if not is_cut and not job.is_seed and (parts := embedded.parts(path)):
+                return Split(parts)
             track, former_id = self._identify(job, container)
-            tags = read_tags(path, container.metadata | container.streams.audio[0].metadata)
-            tags = names.tidied(job.cue_tags.over(tags))
+            tags = read_tags(path, tags_of(container), self.tag_encoding, job.cue_tags, lent=not is_cut)
             if self.guess_from_paths:
-                tags = tags.over(names.from_path(job.relative))
+                tags = layouts.filled(tags, job.relative)
             if _holds(self.complete, track):
                 return Analysed(track, tags)
             if may_grow and self.wait_for_the_rest and arrival.ends_early(container, path):

@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Sequence
 
+from skipplay.library.names import genres_in
 from skipplay.library.track import Tags
 from skipplay.text import folded
 
@@ -12,7 +13,7 @@ from skipplay.text import folded
 class Exclusions:
     def __init__(self, paths: Sequence[str] = (), genres: Sequence[str] = ()) -> None:
         self._patterns = [folded(os.path.expanduser(pattern)).rstrip("/") for pattern in paths]
-        self._genres = sorted(map(folded, genres))
+        self._genres = sorted(sorted(map(folded, genres_in([genre]))) for genre in genres)
         self.signature = [self._patterns, self._genres]
 
     def match(self, path: str, relative: str, tags: Tags) -> bool:
@@ -25,4 +26,4 @@ class Exclusions:
             as_typed = text.startswith(f"{wanted}/") if anchored else f"{wanted}/" in text
             if as_typed or fnmatch.fnmatchcase(text, f"{'' if anchored else '*'}{wanted}/*"):
                 return True
-        return any(folded(genre) in self._genres for genre in tags.genres)
+        return any(parts and set(parts) <= set(map(folded, tags.genres)) for parts in self._genres)

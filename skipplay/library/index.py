@@ -8,9 +8,10 @@ from contextlib import closing, contextmanager, suppress
 from typing import Any, NamedTuple, TypeVar
 
 from skipplay import database, places
+from skipplay.analysis.formats import SILENT, TOO_SHORT, VIDEO
 from skipplay.config.settings import Settings
 from skipplay.errors import SkipplayError
-from skipplay.library import names
+from skipplay.library import layouts
 from skipplay.library.schema import ANALYSED, ARRIVING, FAILED, LACKING, MIGRATIONS, PENDING
 from skipplay.library.track import Place, Tags, Track, TrackId
 
@@ -31,6 +32,9 @@ class Counts(NamedTuple):
     failed: int = 0
     excluded: int = 0
     pending: int = 0
+
+    def __str__(self) -> str:
+        return ", ".join(f"{count} {name}" for name, count in self._asdict().items())
 
 
 def index_folder(settings: Settings) -> str:
@@ -124,6 +128,11 @@ class Index:
     def has_pending(self) -> bool:
         return bool(self.db.execute(f"SELECT 1 FROM files WHERE {IN_LIBRARY} AND state = {PENDING}").fetchone())
 
+    def no_music(self) -> int:
+        """How many of the files that failed are sound effects, silence or videos."""
+        query = f"SELECT count(*) FROM files WHERE {IN_LIBRARY} AND state = {FAILED} AND reason IN (?, ?, ?)"
+        return int(self.db.execute(query, [TOO_SHORT, SILENT, VIDEO]).fetchone()[0])
+
     def arriving(self) -> int:
         return self._count(ARRIVING)
 
@@ -132,9 +141,12 @@ class Index:
         return int(self.db.execute("SELECT coalesce(max(slot) + 1, 0) FROM tracks").fetchone()[0])
 
     def failures(self, limit: int = -1) -> list[tuple[str, str]]:
+        """With what the scan passed over."""
         rows = self.db.execute(
             f"""SELECT path, name, reason FROM files JOIN folders ON folders.id = folder
-                WHERE {IN_LIBRARY} AND state IN (?, ?) ORDER BY path, name LIMIT ?""",
+                WHERE {IN_LIBRARY} AND state IN (?, ?)
+                UNION ALL SELECT path, name, reason FROM passed_over CROSS JOIN folders ON folders.id = folder
+                WHERE signature NOT NULL ORDER BY path, name LIMIT ?""",
             [FAILED, LACKING, limit],
         )
         return [(relative_path(path, name), reason) for path, name, reason in rows]
@@ -255,7 +267,7 @@ class Index:
     def _tracks(self, clauses: str, arguments: Sequence[object] = ()) -> Iterator[Track]:
         rows = self.db.execute(_TRACKS + clauses, arguments)
         for path, relative, name, start_s, end_s, track, stored, seconds, stamp, profile in rows:
-            tags = tags_from_json(stored) if stored else names.from_path(relative_path(relative, name))
+            tags = tags_from_json(stored) if stored else layouts.from_path(relative_path(relative, name))
             yield Track(
                 Place(relative_path(path, name), start_s, end_s),
                 track,

@@ -152,6 +152,7 @@ class _Work:
     def run(self) -> Progress:
         ledger = self._ledger
         ledger.drop_outdated("network")
+        ledger.use_tag_encoding(self._plan.settings.tag_encoding)
         ledger.prepare(self._kinds)
         ledger.db.commit()
         with closing(self._scan()) as steps:
@@ -252,6 +253,7 @@ class _Work:
             complete=array("q", self._ledger.complete_tracks(self._kinds)),
             guess_from_paths=not self._plan.blind,
             wait_for_the_rest=self._plan.in_background,
+            tag_encoding=self._plan.settings.tag_encoding,
         )
         self._began, self._publish_at = time.monotonic(), time.monotonic() + 1
         return Workers(examiner, self._jobs)
@@ -278,6 +280,7 @@ class _Work:
     def _publish(self, refit_at: float, matrix_bytes: float | None) -> None:
         from skipplay.library.publish import Publisher
 
+        self._ledger.split_joint_credits()
         self._ledger.db.commit()
         publisher = Publisher(self._ledger, self._kinds, listens=self._plan.settings.recipe.listens)
         publisher.publish(refit_at=refit_at, matrix_bytes=matrix_bytes)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from skipplay import database, places
 from skipplay.analysis.features import FEATURES
-from skipplay.library import cue, names, scan, searchable
+from skipplay.library import cue, joint, names, scan, searchable
 from skipplay.library.exclusions import Exclusions
 from skipplay.library.index import Index, index_file, relative_path, tags_from_json
 from skipplay.library.scanner import Changed
@@ -50,7 +50,13 @@ class Arriving:
     """The file is still being written."""
 
 
-Result = Analysed | Failed | Arriving
+class Split(NamedTuple):
+    """The file has a CUE sheet inside."""
+
+    parts: Sequence[cue.Part]
+
+
+Result = Analysed | Failed | Arriving | Split
 
 
 @contextmanager
@@ -83,7 +89,10 @@ class Ledger(Index):
         is_first_scan = not self.db.execute(
             "SELECT 1 FROM scanned WHERE root = ?", [os.fsencode(found.root)]
         ).fetchone()
-        unread = []
+        self.db.execute("DELETE FROM passed_over WHERE folder = ?", [folder])
+        passed_over = [[folder, os.fsencode(name), printable(reason)] for name, reason in found.passed_over.items()]
+        self.db.executemany("INSERT INTO passed_over VALUES (?, ?, ?)", passed_over)
+        parts, unread = self._embedded(folder, found.stamps) | parts, []
         for name, stamp in found.stamps.items():
             if scan.is_audio(name) or name in broken:
                 added = min(time.time(), scan.changed_at(stamp)) if is_first_scan else time.time()
@@ -129,6 +138,24 @@ class Ledger(Index):
     def record_file_away(self, file: int) -> None:
         self.db.execute("UPDATE files SET away = 1 WHERE id = ?", [file])
         self.set_meta("changed", True)
+
+    def use_tag_encoding(self, encoding: str | None) -> None:
+        if self.meta("tag_encoding") != encoding:
+            self.db.execute(
+                "UPDATE files SET outdated = 1 WHERE id IN (SELECT file FROM terms WHERE field = 'foreign')"
+            )
+            self.set_meta("tag_encoding", encoding)
+
+    def split_joint_credits(self) -> None:
+        changes = dict(joint.changes(self))
+        for file, artists in changes.items():
+            stored, relative, name = self.db.execute(
+                "SELECT tags, relative, name FROM files JOIN folders ON folders.id = folder WHERE files.id = ?", [file]
+            ).fetchone()
+            tags = tags_from_json(stored)._replace(artists=artists)
+            keys = names.packed_keys(tags, relative_path(relative, name))
+            self.db.execute("UPDATE files SET tags = ?, keys = ? WHERE id = ?", [json.dumps(tags), keys, file])
+        searchable.record(self, list(changes))
 
     def prepare(self, kinds: Sequence[str]) -> None:
         """Bring the to-do list in line with the settings, which may have changed since the last pass."""
@@ -233,6 +260,7 @@ class Ledger(Index):
         this_file = f"id = {job.file} AND stamp = ?"
         if isinstance(result, Analysed):
             self._record_track(result)
+            result = result._replace(tags=self._with_former_names(job, result))
             excluded = not job.is_seed and self._exclusions.match(job.place.path, job.relative, result.tags)
             keys = names.packed_keys(result.tags, job.relative)
             self.db.execute(
@@ -243,6 +271,8 @@ class Ledger(Index):
             )
             searchable.record(self, [job.file])
             self._settle(kinds, this_file, [job.stamp])
+        elif isinstance(result, Split):
+            self._record_split(job, result.parts)
         elif isinstance(result, Arriving):
             self.db.execute(f"UPDATE files SET state = {ARRIVING} WHERE {this_file}", [job.stamp])
         elif job.track is not None and result.retry_in_s != 0:  # it could be read before, so it keeps what it has
@@ -269,6 +299,37 @@ class Ledger(Index):
         moved = [(new, old) for new, (old,) in enumerate(slots) if new != old]
         self.db.executemany("UPDATE tracks SET slot = ? WHERE slot = ?", moved)
         self.set_meta("manifest", None)
+
+    def _with_former_names(self, job: Job, found: Analysed) -> Tags:
+        """A ban on a name that earlier rules read in this recording keeps its effect, until it is retagged."""
+        query = "SELECT tags, outdated FROM files WHERE track = ? ORDER BY id = ? DESC"
+        stored, is_outdated = self.db.execute(query, [found.track, job.file]).fetchone() or (None, False)
+        old, new = tags_from_json(stored), found.tags
+        if is_outdated:
+            former = (*old.artists, *old.aliases)
+        else:
+            former = old.also if (old.credited or old.artists) == new.artists else ()
+        return new._replace(also=tuple(name for name in dict.fromkeys((*new.also, *former)) if name not in new.artists))
+
+    def _embedded(self, folder: int, stamps: Mapping[str, str]) -> dict[str, list[cue.Part]]:
+        rows = self.db.execute("SELECT name, stamp, parts FROM embedded WHERE folder = ?", [folder])
+        return {
+            os.fsdecode(name): [
+                cue.Part(start_s, end_s, tags_from_json(tags)) for start_s, end_s, tags in json.loads(parts)
+            ]
+            for name, stamp, parts in rows
+            if stamps.get(os.fsdecode(name)) == stamp
+        }
+
+    def _record_split(self, job: Job, parts: Sequence[cue.Part]) -> None:
+        query = "SELECT folder, name, added FROM files WHERE id = ? AND stamp = ?"
+        for folder, name, added in self.db.execute(query, [job.file, job.stamp]).fetchall():
+            stamp = " ".join(job.stamp.split()[:2])
+            listed = json.dumps([(part.start_s, part.end_s, json.dumps(part.tags)) for part in parts])
+            self.db.execute("REPLACE INTO embedded VALUES (?, ?, ?, ?)", [folder, name, stamp, listed])
+            self.record_file_away(job.file)
+            unread = [file for part in parts for file in self._record_file(folder, job.relative, stamp, part, added)]
+            searchable.record(self, unread)
 
     def _record_gone(self, folder: int) -> None:
         self.db.execute(
@@ -328,9 +389,11 @@ class Ledger(Index):
         name = os.fsencode(os.path.basename(relative))
         sheet = json.dumps(part.tags) if any(part.tags) else None
         stamp = f"{stamp} {part.end_s} {sheet}" if sheet else f"{stamp} {failure}" if failure else stamp
+        # One that is back may have failed only because it was gone.
         known = self.db.execute(
-            "UPDATE files SET away = 0 WHERE folder = ? AND name = ? AND start_s = ? AND stamp = ?",
-            [folder, name, part.start_s, stamp],
+            f"""UPDATE files SET away = 0, state = iif(state = {FAILED} AND retry_at <= ?, {PENDING}, state)
+                WHERE folder = ? AND name = ? AND start_s = ? AND stamp = ?""",
+            [time.time(), folder, name, part.start_s, stamp],
         )
         if known.rowcount:
             return []

@@ -15,6 +15,7 @@ class Progress(NamedTuple):
     arriving: int = 0  # files that are still being written
     hanging: Sequence[str] = ()  # drives that the scan had to leave out
     unheard: int = 0  # during the slow stage, the tracks that it has yet to do
+    no_music: int = 0  # of the files that failed
 
 
 def edition_of(index: Index) -> str:
@@ -24,4 +25,4 @@ def edition_of(index: Index) -> str:
 
 
 def progress_of(index: Index, *, scanning: bool = False) -> Progress:
-    return Progress(index.counts(), edition_of(index), scanning, arriving=index.arriving())
+    return Progress(index.counts(), edition_of(index), scanning, arriving=index.arriving(), no_music=index.no_music())

@@ -2,24 +2,30 @@
 
 import hashlib
 import os
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import islice
 from typing import NamedTuple
 
-from skipplay.analysis.formats import SUFFIXES
+from skipplay.analysis.formats import OTHER_SUFFIXES, SUFFIXES
 from skipplay.drives import is_within
 
 _WANTED = SUFFIXES | {"cue"}
 _NOT_MUSIC = {"@eadir", "@recycle", "#recycle", "#snapshot", "$recycle.bin", "recycler", "lost+found", "__macosx"}
+_HIDDEN = re.compile(r"\.(?![.\d ])")  # "...And So On" and ".38 Special" are names
+_NO_MUSIC_HIDDEN = re.compile(r"\.(_|git|trash|stversions|snapshot|zfs|appledouble)", re.IGNORECASE)
+_MOST_PEEKED = 20  # folders
 
 
 class Folder(NamedTuple):
     root: str
     path: str
     stamps: dict[str, str]  # of each audio file and CUE sheet; a stamp changes when its file does
+    passed_over: Mapping[str, str] = {}  # why, for each name that is or holds audio; "" is the folder itself
 
     @property
     def signature(self) -> bytes:
-        listing = "/".join([self.root, *self.stamps, *self.stamps.values()])
+        listing = "/".join([self.root, *self.stamps, *self.stamps.values(), *self.passed_over])
         return hashlib.blake2b(os.fsencode(listing), digest_size=12).digest()
 
 
@@ -77,26 +83,41 @@ def walk(
                 entered.add((status.st_dev, status.st_ino or hash(path)))
                 with os.scandir(path) as listing:
                     entries = {entry.name: entry for entry in listing}
-            except OSError:
+            except OSError as error:
+                if isinstance(error, PermissionError):
+                    yield Folder(root, path, {}, {"": "a folder that may not be read"})
                 continue
             if ".nomedia" in entries:
+                yield Folder(root, path, {}, {"": "a folder with .nomedia"} if _holds_audio(path) else {})
                 continue
-            stamps = {}
+            stamps, passed_over = {}, {}
             for name in sorted(entries):
                 entry = entries[name]
                 try:
-                    if name[0] == "." or (entry.is_symlink() and not leads_somewhere_new(entry)):
+                    if name[0] == "." and _HIDDEN.match(name):
+                        if not _NO_MUSIC_HIDDEN.match(name) and (
+                            _holds_audio(entry.path) if entry.is_dir(follow_symlinks=False) else is_audio(name)
+                        ):
+                            passed_over[name] = "hidden"
+                    elif entry.is_symlink() and not leads_somewhere_new(entry):
                         continue
-                    if entry.is_file():
-                        if name.rpartition(".")[2].lower() in _WANTED and "." in name:
+                    elif entry.is_file():
+                        suffix = name.rpartition(".")[2].lower() if "." in name else ""
+                        if suffix in _WANTED:
                             stamps[name] = stamp(entry.stat())
+                        elif suffix in OTHER_SUFFIXES:
+                            passed_over[name] = f"a format that skipplay does not read (.{suffix})"
                     elif entry.is_dir() and name.lower() not in _NOT_MUSIC:
                         stack.append(entry.path)
                 except OSError:  # it vanished since the listing
                     continue
-            yield Folder(root, path, stamps)
+            yield Folder(root, path, stamps, passed_over)
 
 
 def audio_files(folder: str) -> Iterator[str]:
     for found in walk([folder]):
         yield from (os.path.join(found.path, name) for name in found.stamps if is_audio(name))
+
+
+def _holds_audio(folder: str) -> bool:
+    return any(is_audio(name) for _, _, names in islice(os.walk(folder), _MOST_PEEKED) for name in names)

@@ -95,7 +95,7 @@ class _Walk(threading.Thread):
 
     def _change_in(self, folder: scan.Folder) -> Changed | None:
         before = self._signatures.get(folder.path)
-        if before == folder.signature or not (before or folder.stamps):
+        if before == folder.signature or not (before or folder.stamps or folder.passed_over):
             return None
         return Changed(folder, *cue.read_sheets(folder.path, folder.stamps))
 

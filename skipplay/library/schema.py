@@ -86,4 +86,22 @@ MIGRATIONS = [
     INSERT INTO meta SELECT 'unsearchable', 'true' FROM files LIMIT 1;
     DELETE FROM meta WHERE key = 'heard_all_of'  -- so that the slow stage publishes the network's tags
     """,
+    """
+    -- Audio that the scan leaves alone. An empty name is the folder itself.
+    CREATE TABLE passed_over (
+        folder INTEGER NOT NULL REFERENCES folders ON DELETE CASCADE, name BLOB NOT NULL, reason TEXT NOT NULL,
+        PRIMARY KEY (folder, name)
+    ) WITHOUT ROWID;
+
+    -- The parts of a file with a CUE sheet inside, which a worker finds, since the scan opens no audio.
+    CREATE TABLE embedded (
+        folder INTEGER NOT NULL REFERENCES folders ON DELETE CASCADE, name BLOB NOT NULL, stamp TEXT NOT NULL,
+        parts TEXT NOT NULL, PRIMARY KEY (folder, name)
+    );
+
+    -- Tags, sheets and files that failed are all read again.
+    UPDATE files SET outdated = 1 WHERE track NOT NULL;
+    UPDATE files SET retry_at = 0 WHERE state = 2 AND CAST(name AS TEXT) NOT LIKE '%.cue';
+    UPDATE folders SET signature = x'' WHERE signature NOT NULL
+    """,
 ]

@@ -1,11 +1,12 @@
 """Finding files by one field of their tags. A look-up gives their numbers with commas between, which is quickest."""
 
+import json
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
 
 from skipplay.library.index import Index
 from skipplay.library.names import album_folder
-from skipplay.library.track import Tags
+from skipplay.library.track import Tags, TrackId
 from skipplay.text import bare, folded
 
 NONE = ""  # the genre or the year of a file that has been read and has none
@@ -33,6 +34,11 @@ def terms_of(relative: str, added: int, tags: Tags | None) -> set[Term]:
     numbers = {"track": tags.number, "disc": tags.disc, "bpm": tags.bpm}
     terms |= {(field, name_key(name)) for field, values in names.items() for name in values if name}
     terms |= {(field, number) for field, number in numbers.items() if number}
+    terms |= {("alias", name_key(name)) for name in tags.aliases}
+    if tags.credited:
+        terms.add(("joint", json.dumps([tags.credited, tags.artists])))
+    if tags.foreign:
+        terms.add(("foreign", 1))
     if tags.album:  # it tells apart two albums of one name
         terms.add(("release", f"{name_key(tags.album)}\n{name_key(tags.album_artist) or album_folder(relative)[0]!a}"))
     terms |= {("mood", bare(mood, " ")) for mood in tags.moods}
@@ -47,6 +53,20 @@ def record(db: sqlite3.Connection, terms: Mapping[int, set[Term]]) -> None:
 
 def equal_to(index: Index, field: str, values: Sequence[str]) -> str:
     return _files(index, field, f"value IN ({', '.join('?' * len(values))})", values)
+
+
+def stands_alone(index: Index, artist: str) -> bool:
+    """On some track with no joint credit."""
+    query = """SELECT 1 FROM terms AS own WHERE field = 'artist' AND value = ? AND NOT EXISTS (
+                   SELECT 1 FROM terms INDEXED BY terms_by_file WHERE file = own.file AND field = 'joint'
+               )"""
+    return bool(index.db.execute(query, [name_key(artist)]).fetchone())
+
+
+def tracks_with(index: Index, field: str, values: Sequence[str]) -> list[TrackId]:
+    query = """SELECT track FROM json_each(?) CROSS JOIN terms ON field = ? AND terms.value = json_each.value
+               CROSS JOIN files ON files.id = file WHERE track NOT NULL"""
+    return [track for (track,) in index.db.execute(query, [json.dumps(values), field])]
 
 
 def holding(index: Index, field: str, parts: Sequence[str], among: Sequence[int] | None = None) -> str:

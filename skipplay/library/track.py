@@ -33,6 +33,14 @@ class Tags(NamedTuple):
     number: int = 0
     disc: int = 0
     bpm: int = 0
+    credited: tuple[str, ...] = ()  # the artists before the library splits them, if one may be a joint credit
+    also: tuple[str, ...] = ()  # other names that its artists go by: a whole credit, or what earlier rules read
+    foreign: bool = False  # its text was in a code page that the file does not state
+
+    @property
+    def aliases(self) -> tuple[str, ...]:
+        """A ban on one of these holds as one on its artists does."""
+        return tuple(name for name in (*self.credited, *self.also) if name not in self.artists)
 
     def over(self, other: "Tags") -> "Tags":
         """These, with their gaps filled from `other`."""
@@ -54,6 +62,10 @@ class Track(NamedTuple):
     @property
     def name(self) -> str:
         return credit(self.artists, self.title)
+
+    @property
+    def known_as(self) -> tuple[str, ...]:
+        return (*self.artists, *self.tags.aliases)
 
     def same_as(self, other: "Track") -> bool:
         return self.place == other.place if None in (self.id, other.id) else self.id == other.id

@@ -21,7 +21,7 @@ def text_of(relative: str, tags: Tags) -> str:
     path = os.path.splitext(relative)[0]
     name = " ".join(map(bare, [*tags.artists, tags.title or os.path.basename(path)]))
     text = f" {name} \n {bare(tags.album)} "
-    others = bare(" ".join([tags.album_artist, *tags.composers, *tags.genres, *path.split("/")])).split()
+    others = bare(" ".join([tags.album_artist, *tags.aliases, *tags.composers, *tags.genres, *path.split("/")])).split()
     return f"{text}\n {' '.join(word for word in others if word not in text)} "
 
 

@@ -18,6 +18,7 @@ from skipplay.playback.backend import Cue, End, Ended, Moved, Report, Started
 
 _NO_DEVICE = -14
 _DECLICK_S = 0.02
+_LATE_S = 10
 
 
 class _Follower(NamedTuple):
@@ -46,6 +47,7 @@ class Engine:
         self._gain_db: float | None = None
         self._position_s = 0.0
         self._silent_from_s = math.inf  # where a planned fade ends
+        self._late_s: float | None = None  # the time at which a recorded stream begins, once that is known
         self._held = False  # it has faded for a pause, and so has gone on past its position
         self._at = 0  # the entry that mpv is on
         self._sounding = False  # that entry
@@ -75,6 +77,7 @@ class Engine:
         self._gain_db = self._followers[entry].gain_db if entry else gain_db
         self._followers.clear()
         self.hurry.clear()
+        self._late_s = self._late_s if entry == self._entry else None
         self._await(cue)
         if cue.paused:
             self.mpv.pause = True
@@ -96,7 +99,8 @@ class Engine:
         """It undoes any fade."""
         if self._cue and self._cue.place == cue.place and self._started and self._playlist_entry() == self._entry:
             with suppress(SystemError):  # the file ended just now
-                start_s = cue.place.start_s + cue.position_s
+                self._late_s = self._late_s or 0
+                start_s = self._late_s + cue.place.start_s + cue.position_s
                 self.mpv.command("seek", f"{start_s:.3f}", "absolute+exact")
                 self.mpv.command("af", "set", self._filters(self._gain_db, start_s, filters.BRIEF_S))
                 self._await(cue)
@@ -252,7 +256,10 @@ class Engine:
     def _moved(self, position_s: float | None) -> None:
         cue = self._cue
         if cue and self._started and not self._held and self._at == self._entry and position_s is not None:
-            self._last_sign, self._position_s = time.monotonic(), max(0, position_s - cue.place.start_s)
+            if self._late_s is None:
+                self._late_s = position_s if position_s > cue.place.start_s + cue.position_s + _LATE_S else 0
+            self._last_sign = time.monotonic()
+            self._position_s = max(0, position_s - self._late_s - cue.place.start_s)
             if self._entry in self._followers and position_s >= (cue.place.end_s or math.inf):
                 self._end(End.FINISHED)
             else:

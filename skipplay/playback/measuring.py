@@ -10,7 +10,14 @@ from av.container import InputContainer
 
 from skipplay import database, places
 from skipplay.analysis import loudness, silence
-from skipplay.analysis.container import frames_between, open_audio, stated_seconds
+from skipplay.analysis.container import (
+    frames_between,
+    is_length_guessed,
+    open_audio,
+    stated_seconds,
+    tags_of,
+)
+from skipplay.analysis.timeline import has_odd_timeline
 from skipplay.errors import SkipplayError
 from skipplay.library.tags import read_loudness
 from skipplay.library.track import Place
@@ -31,7 +38,7 @@ def estimated(place: Place, excerpts: int = _EXCERPTS) -> Level:
         level = _as_tagged(container, place)
         if level.lufs is None:
             level = level._replace(lufs=loudness.estimate(container, place.start_s, level.seconds, excerpts))
-        if level.lufs is None:
+        if level.lufs is None or has_odd_timeline(container):
             return level
         until_s = place.start_s + min(level.seconds, _LONGEST_LEAD_S)
         opening = loudness.Reading(frames_between(container, place.start_s, until_s))
@@ -46,13 +53,15 @@ def whole(place: Place) -> Level:
         level = _as_tagged(container, place)
         reading = loudness.Reading(frames_between(container, place.start_s, place.end_s))
         curve = list(reading)
-    if (lufs := reading.lufs) is not None:
+        # Times that mpv would count otherwise are of no use. Nor is the end of a reading that stopped early.
+        is_timed = not has_odd_timeline(container)
+        is_whole = reading.seconds > level.seconds - _LENGTH_SLACK_S or is_length_guessed(container)
+    level = level._replace(lufs=reading.lufs if level.lufs is None else level.lufs)
+    if (lufs := reading.lufs) is not None and is_timed:
         level = level._replace(
-            lufs=lufs if level.lufs is None else level.lufs,
-            begins_s=silence.begins_s(curve, lufs),
-            gaps=tuple(silence.gaps(curve, lufs)[:_MOST_GAPS]),
+            begins_s=silence.begins_s(curve, lufs), gaps=tuple(silence.gaps(curve, lufs)[:_MOST_GAPS])
         )
-        if reading.seconds > level.seconds - _LENGTH_SLACK_S:  # or else mpv may get further than the meter did
+        if is_whole:
             level = level._replace(seconds=reading.seconds, ends_s=silence.ends_s(curve, lufs) or reading.seconds)
     _keep(place, stamp, level)
     return level
@@ -73,8 +82,7 @@ def of_album(tracks: Sequence[Place]) -> Level:
 
 def _as_tagged(container: InputContainer, place: Place) -> Level:
     """The track gain of a CUE image is that of its album."""
-    ffmpeg_tags = {**container.metadata, **container.streams.audio[0].metadata}
-    track, album = (read_loudness(place.path, ffmpeg_tags, of) for of in ("track", "album"))
+    track, album = read_loudness(place.path, tags_of(container))
     if place.start_s or place.end_s:
         track, album = None, track if album is None else album
     return Level(track, album, (place.end_s or stated_seconds(container)) - place.start_s)

@@ -139,7 +139,7 @@ def _with_bans_as_stored(state: State) -> State:
 
 
 def _covers(banned: Track | str, track: Track) -> bool:
-    return names.key(banned) in map(names.key, track.artists) if isinstance(banned, str) else banned.same_as(track)
+    return names.key(banned) in map(names.key, track.known_as) if isinstance(banned, str) else banned.same_as(track)
 
 
 def _resume(state: State, command: events.Resume) -> Step:

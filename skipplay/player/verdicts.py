@@ -20,9 +20,9 @@ def meant_by_press(now: Now, pressed: Verdict, *, loaded: bool) -> Verdict | Non
 
 
 def played_through(now: Now, how: End) -> bool:
-    """A file that was cut short is reported as ending normally."""
+    """A file that was cut short is reported as ending normally. In a chained Ogg, positions start again."""
     length_s = max(now.track.duration_s or 0, now.stated_s) - now.silent_s
-    return how is End.FINISHED and now.position_s >= HEARD_ENOUGH * length_s - _LAST_REPORT_S
+    return how is End.FINISHED and max(now.position_s, now.heard_s) >= HEARD_ENOUGH * length_s - _LAST_REPORT_S
 
 
 def meant_by_ending(now: Now) -> Verdict | None:

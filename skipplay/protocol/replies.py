@@ -88,6 +88,7 @@ class IndexingJson(TypedDict):
     scanning: bool
     left_s: float | None
     unheard: int
+    no_music: int
 
 
 class Status(TypedDict):

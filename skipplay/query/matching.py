@@ -11,6 +11,7 @@ from skipplay.arrays import Floats, Ints, Mask, from_commas
 from skipplay.errors import SkipplayError
 from skipplay.library import terms, words
 from skipplay.library.index import Index
+from skipplay.library.names import genres_in
 from skipplay.library.snapshot import Snapshot
 from skipplay.query import hearing, ranges, vocabulary
 from skipplay.query.syntax import DATES, NAMES, NUMBERS, TEXT, Condition, Conditions
@@ -144,7 +145,9 @@ class Matcher:
                 return self._listed(terms.between(self.index, field, least, most))
             return self._last_heard(least, most)
         if field == "genre":
-            return reduce(np.maximum, [self._genre(each, exact=condition.exact) for each in value.split(",")])
+            return reduce(
+                np.maximum, [self._genre(each, exact=condition.exact) for each in genres_in([value]) or [value]]
+            )
         if field == "decade":
             return reduce(np.maximum, map(self._decade, value.split(",")))
         if field == "path":
@@ -239,7 +242,7 @@ def _is_a_part(condition: Condition) -> bool:
 
 
 def _fields_for(field: str) -> tuple[str, ...]:
-    return ("artist", "albumartist") if field == "artist" else (field,)
+    return ("artist", "albumartist", "alias") if field == "artist" else (field,)
 
 
 def _name_keys(value: str) -> list[str]:

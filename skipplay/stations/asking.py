@@ -17,7 +17,7 @@ from skipplay.library.index import Index
 from skipplay.library.track import Track, distinct
 from skipplay.protocol.replies import Answer
 from skipplay.query.syntax import Condition, Kind, has_field
-from skipplay.stations import log
+from skipplay.stations import log, roots
 from skipplay.stations.bans import Bans
 from skipplay.stations.old_ids import by_old_id
 from skipplay.stations.queue import LONGEST_QUEUE
@@ -40,6 +40,7 @@ class Asking:
         self, index: Index, store: Store, settings: Settings, cwd: str, loaded: "Snapshot | None" = None
     ) -> None:
         self._index, self._store, self._settings, self._cwd, self._loaded = index, store, settings, cwd, loaded
+        self._notes: list[str] = []  # on what the playlists left out
 
     @cached_property
     def lookup(self) -> "Lookup":
@@ -77,7 +78,7 @@ class Asking:
         """With what a station needs to carry on from them. One track alone may play `now` in spite of a ban."""
         parts = [self._part_to_play(text) for text in self._seeds_in(words)]
         tracks = [track for part in parts for track in part.tracks]
-        said = [part.reading for part in parts if part.reading]
+        said = [part.reading for part in parts if part.reading] + self._notes
         bans = Bans(self._store)
         kept = tracks if now and len(tracks) == 1 else [track for track in tracks if not bans.name(track)]
         if not kept:
@@ -122,7 +123,7 @@ class Asking:
         if wish.only and before is None and not named and not sets:
             drawn_from = [()]
         typical = [track for each in drawn_from for track in self.lookup.typical(wish._replace(words=each), TYPICAL)]
-        return _with_a_seed(Found(distinct(named), distinct(typical), wish, "; ".join(said) or None))
+        return _with_a_seed(Found(distinct(named), distinct(typical), wish, "; ".join(said + self._notes) or None))
 
     def page_of(self, what: str, query: str, page: slice) -> Answer:
         from skipplay.stations import listing
@@ -150,7 +151,12 @@ class Asking:
         return Found(tuple(self.lookup.typical(wish, FROM_A_SET)), wish=wish, reading=said)
 
     def _named(self, text: str, most: int, *, whole: bool = False) -> list[Track]:
-        return seeds.resolve(self._index, text, self._cwd, by_old_id, most, whole=whole)
+        def folders() -> Sequence[str]:
+            return roots.library(self._settings, self._store).folders
+
+        tracks, note = seeds.resolve(self._index, text, self._cwd, folders, by_old_id, most, whole=whole)
+        self._notes += [note] if note else []
+        return tracks
 
     def _seeds_in(self, words: Sequence[str]) -> list[str]:
         """Files and ids stand alone. The rest is one query, unless it was quoted as several and makes sense only so."""

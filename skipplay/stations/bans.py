@@ -38,18 +38,19 @@ class Bans:
         rows = store.db.execute("SELECT ids.id FROM bans JOIN ids USING (track) WHERE NOT lifted")
         self.ids: set[TrackId] = {track_id for (track_id,) in rows}
         self._tracks = [ban.track for ban in self.listed if ban.track]
-        self.artists = {names.key(ban.artist) for ban in self.listed if ban.artist}
+        self.artist_names = [ban.artist for ban in self.listed if ban.artist]
         for banned in unstored:
             if isinstance(banned, str):
-                self.artists.add(names.key(banned))
+                self.artist_names.append(banned)
             elif banned.id is None:
                 self._tracks.append(banned)
             else:
                 self.ids.add(banned.id)
+        self.artists = set(map(names.key, self.artist_names))
 
     def name(self, track: Track) -> bool:
         """Whether one is certainly on this track or its artist."""
-        if track.id in self.ids or (self.artists and not self.artists.isdisjoint(map(names.key, track.artists))):
+        if track.id in self.ids or (self.artists and not self.artists.isdisjoint(map(names.key, track.known_as))):
             return True
         return any(None in (banned.id, track.id) and banned.place == track.place for banned in self._tracks)
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from skipplay.arrays import Floats, Ints, Mask
 from skipplay.config.settings import Settings
+from skipplay.library import terms
 from skipplay.library.index import reading
 from skipplay.library.snapshot import Snapshot
 from skipplay.query.matching import Matcher, is_about_plays
@@ -47,6 +48,8 @@ def outlook_for(
     within, theme = (
         _wished(snapshot, store, wish, now) if wish and (wish.words or wish.only) else (catalog.available, None)
     )
+    if bans.artist_names:
+        within = within & ~_under_an_alias(snapshot, bans.artist_names)
     allowed = offerable(within)
     loves = _analysed(snapshot, Listened(store).loved())
     has_taste = settings.heuristic == "adaptive"
@@ -55,6 +58,14 @@ def outlook_for(
         allowed |= offerable(within & (theme.fit > 0))  # the rules give way to words such as "christmas"
         theme = theme.without(nudges < -taste.GONE)
     return Outlook(settings.rules, allowed, nudges, now, loves, theme)
+
+
+def _under_an_alias(snapshot: Snapshot, artists: Iterable[str]) -> Mask:
+    with reading(snapshot.folder) as index:
+        ids = terms.tracks_with(index, "alias", list(map(terms.name_key, artists)))
+    theirs = np.zeros(len(snapshot), bool)
+    theirs[_analysed(snapshot, ids)] = True
+    return theirs
 
 
 def _wished(snapshot: Snapshot, store: Store, wish: Wish, now: float) -> tuple[Mask, Theme | None]:

@@ -112,7 +112,8 @@ class NewsBar(StatusBar):
 
 
 def _library(index: Json, indexing: Json) -> Content:
-    failed = f" · {index['failed']:,} failed" if index["failed"] else ""
+    damaged = index["failed"] - indexing["no_music"]
+    failed = f" · {damaged:,} failed" if damaged > 0 else ""
     left = f" · {roughly(indexing['left_s'])} left" if indexing["left_s"] else ""
     doing = " · scanning" if indexing["scanning"] else left
     if index["pending"]:

@@ -97,7 +97,7 @@ class NowPlaying(Horizontal):
 
 
 def _cover(path: str) -> Pillow.Image | None:
-    from skipplay.library.tags import read_cover
+    from skipplay.library.covers import read_cover
 
     try:
         picture = Pillow.open(io.BytesIO(read_cover(path) or b""))

@@ -81,7 +81,7 @@ def test_radio_tracks_are_level_overlap_evenly_and_shed_their_silence(home, list
     first = write(home.music / "a/one.flac", quiet(3), tone(LOW, 9, -8), quiet(9), title="one")
     write(home.music / "b/two.flac", quiet(4), tone(HIGH, 18, -29), title="two")
     home.index(home.music)
-    listener.play(first)
+    listener.play(first, config="crossfade = 2")
     assert listener.until("one", 0.1)["position_s"] > 2.5
     listener.until("two", 8)
     heard = listener.heard()

@@ -90,7 +90,7 @@ async def _artist_called(call: Call, wanted: str, playing: Track | None) -> str:
         return index.by_files(words.ranked(index, wanted, 200) or words.ranked(index, respelled, 200))
 
     found = await call.finder.from_index(look)
-    known = {names.key(name): name for track in (*found, playing) if track for name in track.artists}
+    known = {names.key(name): name for track in (*found, playing) if track for name in track.known_as}
     if names.key(wanted) not in known:
         close = nearest(wanted, known.values())
         hint = f"did you mean {' or '.join(close)}?" if close else "check the spelling"
