@@ -15,7 +15,7 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks import long_station, stalls
+from benchmarks import long_station, mpd_clients, stalls
 from benchmarks.harness import Installed
 from skipplay.demo.library import write_library
 from skipplay.protocol.commands import LISTS
@@ -216,6 +216,7 @@ RUNS = {
     "sound": stalls.frozen_sound_server,
     "lock": stalls.locked_store,
     "long": long_station.run,
+    "mpd": mpd_clients.run,
 }
 
 if __name__ == "__main__":

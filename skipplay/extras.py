@@ -4,7 +4,7 @@ from importlib.util import find_spec
 
 from skipplay.errors import SkipplayError
 
-_MODULES = {"plot": ("matplotlib",), "mixtures": ("sklearn", "ot")}
+_MODULES = {"plot": ("matplotlib",), "mixtures": ("sklearn", "ot"), "mpd": ("mpd",)}
 
 
 def require(extra: str, wanted_by: str) -> None:

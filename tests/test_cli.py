@@ -220,15 +220,16 @@ def test_the_demo_needs_no_music_and_leaves_nothing(home):
 
 
 @needs("systemd-analyze")
-def test_the_systemd_unit(tmp_path):
-    command = ["systemd-analyze", "--user", "verify", TOP / "contrib/skipplay.service"]
+@pytest.mark.parametrize("unit", ["skipplay.service", "skipplay-mpd.service"])
+def test_the_systemd_units(tmp_path, unit):
+    command = ["systemd-analyze", "--user", "verify", TOP / "contrib" / unit]
     done = subprocess.run(
         command,
         env={"XDG_RUNTIME_DIR": tmp_path, "HOME": tmp_path, "PATH": os.environ["PATH"]},
         capture_output=True,
         text=True,
     )
-    assert (done.returncode, "skipplay.service" in done.stderr) == (0, False), done.stderr
+    assert (done.returncode, unit in done.stderr) == (0, False), done.stderr
 
 
 @needs("bash", "zsh", "fish")

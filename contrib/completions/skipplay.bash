@@ -7,7 +7,9 @@ _skipplay() {
         *:measure) offered="auto neural g1c+ g1c g1 g30 g30s ls30 sh ph fp m05 custom" ;;
         *:--heuristic) offered="adaptive A B C D" ;;
         *:heuristic) offered="adaptive A B C D" ;;
-        *:start:*) offered="-h --help --measure --heuristic --artist-gap --variety --audio-output --seed --only --station --library --no-tui" ;;
+        *:--player) offered="mpv mpd" ;;
+        *:player) offered="mpv mpd" ;;
+        *:start:*) offered="-h --help --measure --heuristic --artist-gap --variety --audio-output --player --seed --only --station --library --no-tui" ;;
         *:taste:*) offered="forget" ;;
         *:ban:*) offered="artist" ;;
         *:queue:*) offered="next list move remove shuffle clear" ;;
@@ -16,7 +18,7 @@ _skipplay() {
         *:list:*) offered="artists albums genres added tracks loved history" ;;
         *:station:*) offered="list save switch rename delete add" ;;
         *:status:*) offered="-h --help --json --format --follow --escape" ;;
-        *:daemon:*) offered="-h --help --measure --heuristic --artist-gap --variety --audio-output" ;;
+        *:daemon:*) offered="-h --help --measure --heuristic --artist-gap --variety --audio-output --player" ;;
         *:demo:*) offered="-h --help --audio-output --no-tui" ;;
         *:index:*) offered="-h --help --measure --json --jobs --quick --failed" ;;
         *:library:*) offered="-h --help list add remove forget-missing" ;;
@@ -32,7 +34,7 @@ _skipplay() {
         *:browse:*) offered="-h --help --json --depth" ;;
         *:model:*) offered="-h --help show install --from" ;;
         *:backup:*) offered="-h --help" ;;
-        *:doctor:*) offered="-h --help" ;;
+        *:doctor:*) offered="-h --help --player" ;;
         *:completions:*) offered="-h --help bash zsh fish" ;;
         *:help:*) offered="-h --help" ;;
     esac

@@ -60,6 +60,7 @@ complete -c skipplay -n '__fish_seen_subcommand_from start' -l heuristic -x -a '
 complete -c skipplay -n '__fish_seen_subcommand_from start' -l artist-gap
 complete -c skipplay -n '__fish_seen_subcommand_from start' -l variety
 complete -c skipplay -n '__fish_seen_subcommand_from start' -l audio-output
+complete -c skipplay -n '__fish_seen_subcommand_from start' -l player -x -a 'mpv mpd'
 complete -c skipplay -n '__fish_seen_subcommand_from start' -l seed
 complete -c skipplay -n '__fish_seen_subcommand_from start' -l only
 complete -c skipplay -n '__fish_seen_subcommand_from start' -l station
@@ -110,6 +111,7 @@ complete -c skipplay -n '__fish_seen_subcommand_from daemon' -l heuristic -x -a 
 complete -c skipplay -n '__fish_seen_subcommand_from daemon' -l artist-gap
 complete -c skipplay -n '__fish_seen_subcommand_from daemon' -l variety
 complete -c skipplay -n '__fish_seen_subcommand_from daemon' -l audio-output
+complete -c skipplay -n '__fish_seen_subcommand_from daemon' -l player -x -a 'mpv mpd'
 complete -c skipplay -n '__fish_seen_subcommand_from demo' -s h
 complete -c skipplay -n '__fish_seen_subcommand_from demo' -l help
 complete -c skipplay -n '__fish_seen_subcommand_from demo' -l audio-output
@@ -204,6 +206,7 @@ complete -c skipplay -n '__fish_seen_subcommand_from backup' -s h
 complete -c skipplay -n '__fish_seen_subcommand_from backup' -l help
 complete -c skipplay -n '__fish_seen_subcommand_from doctor' -s h
 complete -c skipplay -n '__fish_seen_subcommand_from doctor' -l help
+complete -c skipplay -n '__fish_seen_subcommand_from doctor' -l player -x -a 'mpv mpd'
 complete -c skipplay -n '__fish_seen_subcommand_from completions' -s h
 complete -c skipplay -n '__fish_seen_subcommand_from completions' -l help
 complete -c skipplay -n '__fish_seen_subcommand_from completions' -f -a bash

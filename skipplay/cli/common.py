@@ -31,7 +31,7 @@ _ROOT_WAIT_S = 3
 
 
 def options_in(arguments: Namespace) -> dict[str, str]:
-    return {key: value for key in LIVE if isinstance(value := getattr(arguments, key, None), str)}
+    return {key: value for key in (*LIVE, "player") if isinstance(value := getattr(arguments, key, None), str)}
 
 
 def settings_from(arguments: Namespace) -> Settings:

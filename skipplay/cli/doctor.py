@@ -11,11 +11,11 @@ from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
 
-from skipplay import database, places
+from skipplay import database, extras, places
 from skipplay.analysis import model
-from skipplay.cli.common import reach_from_afar
+from skipplay.cli.common import options_in, reach_from_afar
 from skipplay.config import file
-from skipplay.config.settings import Settings
+from skipplay.config.settings import MPD, Settings
 from skipplay.drives import PATIENCE_S, Reach, not_answering, on_network
 from skipplay.errors import SkipplayError
 from skipplay.library import left_out, manifest, scanner
@@ -31,7 +31,7 @@ _WATCH_LIMIT = Path("/proc/sys/fs/inotify/max_user_watches")
 _LOW_DISK_BYTES = 50 * 2**20
 
 
-def run(_: Namespace) -> None:
+def run(arguments: Namespace) -> None:
     settings, folders = Settings(), list[str]()
 
     def config() -> str:
@@ -63,8 +63,12 @@ def run(_: Namespace) -> None:
         _report("library", lambda: "none yet; run skipplay index DIR" if has_store else "not known without the store")
     ]
     results += [_report("watching", partial(_watches, [root for root in folders if reaches[root] is Reach.THERE]))]
-    results += [_report("model", _model), _report("libmpv", _libmpv)]
-    results += [_report("sound", partial(_sound, settings))] if results[-1] else []
+    results += [_report("model", _model)]
+    if _player(arguments, settings) == MPD:
+        results += [_report("MPD", partial(_mpd, settings, folders))]
+    else:
+        results += [_report("libmpv", _libmpv)]
+        results += [_report("sound", partial(_sound, settings))] if results[-1] else []
     results += [_report("daemon", _daemon)]
     if not all(results):
         sys.exit(1)
@@ -91,6 +95,25 @@ def _model() -> str:
         return f"{model.NOT_INSTALLED}; g1c+ works without it"
     model.read()
     return model.weights_file()
+
+
+def _player(arguments: Namespace, settings: Settings) -> str:
+    if arguments.player is None and client.is_running():
+        return str(client.send(["status"])["status"].get("player"))
+    return settings.changed(options_in(arguments)).player
+
+
+def _mpd(settings: Settings, library: list[str]) -> str:
+    extras.require("mpd", "playing through MPD")
+    from skipplay.playback.mpd import folder, link
+
+    connection, address = link.connect(settings.host)
+    try:
+        music = folder.find(connection, settings.music_folder, library)
+        stickers = "" if "sticker" in connection.commands() else "; with no sticker_file, the like sticker does nothing"
+        return f"{connection.mpd_version} at {address}, with its music in {music}{stickers}"
+    finally:
+        link.hang_up(connection)
 
 
 def _libmpv() -> str:

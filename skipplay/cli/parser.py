@@ -12,13 +12,14 @@ from skipplay.protocol.commands import COMMANDS, parse
 from skipplay.radio.choosers import CHOOSERS
 from skipplay.similarity.measures import MEASURES
 
-VALUES = {"--measure": ["auto", *MEASURES, "custom"], "--heuristic": list(CHOOSERS)}
+VALUES = {"--measure": ["auto", *MEASURES, "custom"], "--heuristic": list(CHOOSERS), "--player": ["mpv", "mpd"]}
 _SETTINGS = {
     "measure": ("M", ", ".join(VALUES["--measure"])),
     "heuristic": ("H", ", ".join(VALUES["--heuristic"])),
     "artist-gap": ("N", "tracks before an artist may return"),
     "variety": ("V", "from 0 (close) to 1 (adventurous)"),
     "audio-output": ("AO", "an mpv audio output, such as pipewire, alsa or null"),
+    "player": ("P", "mpv, which is built in, or your own mpd"),
 }
 
 
@@ -141,7 +142,7 @@ def build() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]
     add("action", nargs="?", default="show", choices=["show", "install"])
     add("--from", dest="wheel", metavar="FILE", help="a copy of musicnn-0.1.0-py3-none-any.whl, in place of a download")
     command("backup", "copy the stations, history, loves and bans to one file")("file", metavar="FILE")
-    command("doctor", "check the installation and say how to mend it")
+    command("doctor", "check the installation and say how to mend it", "player")
     add = command("completions", "print a shell's completions")
     add("shell", choices=["bash", "zsh", "fish"])
     command("help", "show this help, or a command's")("topic", nargs="*", metavar="COMMAND")

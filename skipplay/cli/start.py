@@ -11,7 +11,7 @@ from skipplay.analysis import model
 from skipplay.cli import attach, replies
 from skipplay.errors import NO_LIBRARY, NOT_RUNNING, SkipplayError
 from skipplay.protocol import client, launch
-from skipplay.protocol.commands import COMMANDS
+from skipplay.protocol.commands import COMMANDS, parse
 from skipplay.similarity.measures import G1C_PLUS
 from skipplay.text import printable
 
@@ -34,7 +34,7 @@ def run(arguments: Namespace) -> None:
 
 def begin(words: list[str], *, stay: bool = False, tries: int = 3) -> dict[str, Any]:
     """A start that fails leaves no unused daemon behind, unless the TUI is about to ask for a library."""
-    launched = launch.ensure_daemon()
+    launched = launch.ensure_daemon(parse(words).option("player"))
     try:
         return client.send(words)
     except SkipplayError as error:

@@ -13,9 +13,12 @@ from skipplay.similarity.measures import G1C_PLUS, MEASURES, NEURAL, Measure
 from skipplay.text import nearest
 
 AUTO, CUSTOM = "auto", "custom"
+MPV, MPD = "mpv", "mpd"
 MEASURE_NAMES = (AUTO, *MEASURES, CUSTOM)
 # What `set` and `start` can change while the music plays.
 LIVE = ("measure", "heuristic", "artist_gap", "album_gap", "variety", "repeat_after", "crossfade", "audio_output")
+# What holds for as long as a daemon runs.
+FIXED = ("player", "host", "music_folder")
 LONGEST_CROSSFADE_S = 12
 
 
@@ -32,10 +35,11 @@ class Settings:
     artist_gap: int = _setting(3, values.whole(0, LONGEST_GAP))
     album_gap: int | None = _setting("artist", values.whole(0, LONGEST_GAP, word="artist"))
     repeat_after: float = _setting("3 days", values.duration)
+    player: str = _setting(MPV, values.one_of([MPV, MPD]))
     audio_output: str = _setting("auto", values.text)
     replaygain: str = _setting("track", values.one_of(["track", "album", "off"]))
     crossfade: float = _setting(3, values.seconds(LONGEST_CROSSFADE_S))
-    tag_encoding: str | None = _setting("auto", values.encoding)
+    tag_encoding: str | None = _setting("auto", values.unless_auto(values.encoding))
     theme: str = _setting("textual-dark", values.text)
     excerpts: int = _setting(5, values.whole(1, 20), "analysis")
     excerpt_seconds: float = _setting(6, values.number(3, 240), "analysis")
@@ -46,6 +50,8 @@ class Settings:
     shorter_than: float = _setting("20 s", values.duration, "exclude")
     longer_than: float = _setting("20 min", values.duration, "exclude")
     christmas: str = _setting("december", values.one_of(["december", "always", "never"]), "exclude")
+    host: str | None = _setting("auto", values.unless_auto(values.text), "mpd")
+    music_folder: str | None = _setting("auto", values.unless_auto(lambda value: values.folders([value])[0]), "mpd")
     weights: Mapping[str, float] = _setting({}, values.weights)
     keys: Mapping[str, str] = _setting({}, values.keys(ACTIONS))
     model_trouble: str | None = NOT_INSTALLED  # no setting, but found out as they are read
@@ -63,7 +69,8 @@ class Settings:
             try:
                 checked[setting.name] = setting.metadata["check"](value)
             except values.Expected as expected:
-                raise SkipplayError(f"{key} must be {expected}, not {value!r}") from None
+                shown = "" if setting.name == "host" else f", not {value!r}"  # it may hold a password
+                raise SkipplayError(f"{key} must be {expected}{shown}") from None
         settings = replace(self, **checked)
         if settings.measure == CUSTOM and not settings.weights:
             raise SkipplayError("the measure custom needs a [weights] table in the config, such as g1 = 0.7, fp = 0.3")

@@ -66,10 +66,11 @@ def seconds(most: float) -> Callable[[object], float]:
     return check
 
 
-def encoding(value: object) -> str | None:
-    """None for "auto"."""
-    if str(value).lower() == "auto":
-        return None
+def unless_auto(check: Callable[[object], str]) -> Callable[[object], str | None]:
+    return lambda value: None if str(value).lower() == "auto" else check(value)
+
+
+def encoding(value: object) -> str:
     with suppress(LookupError, ValueError):
         if b"Az 1".decode(str(value)) == "Az 1":
             return codecs.lookup(str(value)).name

@@ -31,7 +31,8 @@ _TRY_AGAIN_S = 10  # for files that were still being written, and for drives tha
 
 
 def _what_to_index(settings: Settings) -> object:
-    return settings.recipe, settings.paths, settings.genres, settings.matrix_budget_mib, index_folder(settings)
+    how = settings.recipe, settings.tag_encoding, settings.matrix_budget_mib
+    return *how, settings.paths, settings.genres, index_folder(settings)
 
 
 class Indexing:

@@ -13,17 +13,18 @@ from collections.abc import Mapping
 from contextlib import closing
 from functools import partial
 
-from skipplay import places
-from skipplay.config.settings import Settings
+from skipplay import extras, places
+from skipplay.config.settings import MPD, Settings
 from skipplay.daemon.commands import Commands
-from skipplay.daemon.runtime import Runtime
+from skipplay.daemon.runtime import NewBackend, Runtime
 from skipplay.daemon.server import Server
 from skipplay.errors import SkipplayError
 from skipplay.playback.mpv_backend import MpvBackend
+from skipplay.player import events
 from skipplay.processes import Lock, share_one_heap
 from skipplay.protocol import client, launch
 from skipplay.protocol.commands import Request
-from skipplay.stations import preferences
+from skipplay.stations import directory, preferences
 from skipplay.stations.store import Store
 
 _LOG_BYTES = 512 * 1024
@@ -35,6 +36,11 @@ def run(configured: Settings, options: Mapping[str, object], *, detached: bool) 
     os.umask(0o077)
     with Store() as store:  # any migration comes before the lock, which it asks about
         settings = preferences.over(store, configured).changed(options)
+        if settings.player == MPD:
+            extras.require("mpd", "playing through MPD")
+            from skipplay.daemon import mpd_guest
+
+            settings = mpd_guest.with_music_folder(settings, store)
     with closing(Lock(places.lock_file())) as lock:
         deadline = time.monotonic() + _HANDOVER_S
         while not lock.acquire():  # its holder is about to listen, or about to end
@@ -58,7 +64,11 @@ def run(configured: Settings, options: Mapping[str, object], *, detached: bool) 
 
 async def _serve(configured: Settings, settings: Settings, lock: Lock, detached: bool) -> None:
     loop, stopped = asyncio.get_running_loop(), asyncio.Event()
-    new_backend = partial(MpvBackend, output=settings.audio_output, replaygain=settings.replaygain)
+    new_backend: NewBackend = partial(MpvBackend, output=settings.audio_output, replaygain=settings.replaygain)
+    if settings.player == MPD:
+        from skipplay.daemon import mpd_guest
+
+        new_backend = mpd_guest.new_backend(settings)
     runtime = Runtime(configured, settings, new_backend, secrets.randbits(32))
 
     async def stop() -> None:
@@ -81,7 +91,12 @@ async def _serve(configured: Settings, settings: Settings, lock: Lock, detached:
         os.dup2(nowhere, 2)
     else:
         await commands.finder.follow_library()
-    tasks.add(loop.create_task(_serve_desktop(runtime, commands)))
+    if settings.player == MPD:  # which has media keys and scrobblers of its own
+        mpd_guest.Remote(runtime, commands)
+        if not detached:
+            await runtime.submit(events.Attend(await commands.finder.from_store(directory.to_resume)))
+    else:
+        tasks.add(loop.create_task(_serve_desktop(runtime, commands)))
     await stopped.wait()
     server.hang_up()
     await asyncio.sleep(0)

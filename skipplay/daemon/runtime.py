@@ -7,10 +7,11 @@ import time
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
-from skipplay.config.settings import Settings
+from skipplay.config.settings import MPD, Settings
 from skipplay.daemon.indexing import Indexing
 from skipplay.daemon.journal import PATIENCE_S, Entry, Journal
 from skipplay.daemon.planner import Planner
@@ -49,9 +50,12 @@ class Runtime:
         )
         self.drives = Drives(lambda: self._loop.call_soon_threadsafe(self.indexing.announce))
         self.indexing: Indexing = Indexing(settings, self.drives, self._put)
-        self._backend = new_backend(self.post, self.drives)
-        self._backend.set_volume(self.state.volume)
-        self._backend.set_crossfade(settings.crossfade)
+        self.backend = new_backend(self.post, self.drives)
+        if settings.player == MPD:
+            self.state = replace(self.state, volume=100)  # until it tells its own
+        else:
+            self.backend.set_volume(self.state.volume)
+        self.backend.set_crossfade(settings.crossfade)
         repair = partial(self._loop.call_soon_threadsafe, self.indexing.scan, ())
         self.planner = Planner(self.post, self.drives, flush=self.flush_from_thread, repair=repair, chance=chance)
         self._task = asyncio.create_task(self._run())
@@ -116,7 +120,7 @@ class Runtime:
         await self.submit(events.Quit())
         self.indexing.close()
         closed = asyncio.wrap_future(self.journal.close())
-        await asyncio.wait([closed, self._loop.run_in_executor(None, self._backend.close)], timeout=PATIENCE_S)
+        await asyncio.wait([closed, self._loop.run_in_executor(None, self.backend.close)], timeout=PATIENCE_S)
 
     def _put(self, news: News) -> None:
         self._turns.put_nowait(partial(self._hear, news))
@@ -152,7 +156,9 @@ class Runtime:
         step = rules.step(self.state, command, time.time())
         if not isinstance(command, _MUST_BE_STORED):
             self._write(
-                step, refusable=False, always=isinstance(command, events.Edited | events.Undone | events.Resume)
+                step,
+                refusable=False,
+                always=isinstance(command, events.Edited | events.Undone | events.Resume | events.Attend),
             )
             self._adopt(step)
             return step.state
@@ -207,9 +213,9 @@ class Runtime:
         if isinstance(effect, effects.Expect | effects.Load | effects.Stop) and self._following:
             self._following.cancel()
         if isinstance(effect, effects.Expect):
-            self._following = self._loop.call_later(_FOLLOW_AFTER_S, effects.carry_out, effect, self._backend)
+            self._following = self._loop.call_later(_FOLLOW_AFTER_S, effects.carry_out, effect, self.backend)
         elif isinstance(effect, Order):
-            effects.carry_out(effect, self._backend)
+            effects.carry_out(effect, self.backend)
         elif isinstance(effect, effects.Scan):
             self.indexing.scan(self.indexing.roots if effect.folder is None else [effect.folder])
         elif isinstance(effect, effects.Analyse):

@@ -3,11 +3,11 @@
 import os
 
 from skipplay import drives
-from skipplay.config.settings import AUTO
+from skipplay.config.settings import AUTO, MPD
 from skipplay.daemon.runtime import SLOW_DISK, Runtime
 from skipplay.playback.backend import End
 from skipplay.playback.mpv_backend import NOT_ANSWERING
-from skipplay.player import moves, verdicts
+from skipplay.player import moves
 from skipplay.player.news import MOST_FAILURES
 from skipplay.player.state import Halt, Halted, State
 from skipplay.protocol.replies import PickJson, Status
@@ -17,7 +17,9 @@ from skipplay.stations.pick import Pick
 from skipplay.text import printable, roughly
 
 SILENT = "playing silently: the audio output is null"
+MPD_IS_AWAY = "MPD does not answer; the station goes on when it is back, and skipplay doctor says what is wrong"
 _HALTS = {
+    Halt.STOPPED: End.STOPPED.value,
     Halt.NO_DEVICE: End.NO_DEVICE.value,
     Halt.FAILURES: f"{MOST_FAILURES} tracks in a row could not be played; check the library's drive, then press play",
     Halt.NOTHING_TO_PLAY: (
@@ -30,9 +32,7 @@ def status(runtime: Runtime) -> Status:
     state, indexing = runtime.state, runtime.indexing
     now, plan, settings = state.now, moves.valid_plan(state), state.settings
     station = state.as_stored if state.as_stored and state.as_stored.id == state.station else None
-    upcoming, if_skipped = (plan.upcoming, plan.if_skipped) if plan else ((), None)
-    if now and verdicts.heard_enough(now) and upcoming:  # late in a track, a skip counts as accepting it
-        if_skipped = upcoming[0]
+    upcoming, if_skipped = plan.upcoming if plan else (), moves.if_skipped(state)
     reloading = state.station is not None and (state.plan is None or state.plan.edition != state.library.edition)
     notice = _notice(runtime)
     return {
@@ -65,6 +65,7 @@ def status(runtime: Runtime) -> Status:
         "variety": settings.variety,
         "crossfade": settings.crossfade,
         "audio_output": settings.audio_output,
+        "player": settings.player,
         "library": list(indexing.roots),
         "index": indexing.progress.counts._asdict(),
         "indexing": {
@@ -97,6 +98,7 @@ def _notice(runtime: Runtime) -> str | None:
         state.store_trouble,
         SLOW_DISK if runtime.journal.slow else None,
         state.plan.error if state.plan and state.station else None,
+        MPD_IS_AWAY if state.stalled and state.settings.player == MPD else None,
         _silence(state),
         NOT_ANSWERING if state.stalled else None,
         _astray(state),
@@ -104,7 +106,7 @@ def _notice(runtime: Runtime) -> str | None:
         runtime.indexing.error,
         _standing_in(state, runtime.indexing.progress.left_s),
         state.settings.model_notice,
-        SILENT if state.settings.audio_output == "null" else None,
+        SILENT if state.settings.audio_output == "null" and state.settings.player != MPD else None,
     )
     return next(filter(None, notices), None)
 
@@ -119,6 +121,8 @@ def _silence(state: State) -> str | None:
         return "there is nothing to play yet; the library is being read"
     if ran_dry and state.wish.only:
         return f"there is nothing else to play within {state.wish.only}; skipplay start --only '' lifts that limit"
+    if isinstance(phase, Halted) and phase.reason is Halt.NO_DEVICE and state.settings.player == MPD:
+        return End.STOPPED.value
     return _HALTS[phase.reason] if isinstance(phase, Halted) else None
 
 

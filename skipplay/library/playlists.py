@@ -25,6 +25,12 @@ class Entry(NamedTuple):
     number: int | None = None
 
 
+def entry_of(name: str, start_s: float | None = None) -> Entry:
+    """MPD names a CUE track as in `album.cue/track0002`."""
+    track = _MPD_TRACK.fullmatch(name)
+    return Entry(track[1], number=int(track[2])) if track else Entry(name, start_s)
+
+
 def read(path: str, roots: Sequence[str] = ()) -> tuple[list[Entry], str | None]:
     """The entries that are files here, and a note that counts the others."""
     files, found, missing = ListedFiles(path, roots), list[Entry](), list[str]()
@@ -60,8 +66,7 @@ def _m3u(text: str) -> Iterator[Entry]:
         if found := _VLC_START.match(line):
             start_s = float(found[1]) if found[1] else start_s or 0
         elif line and not line.startswith("#"):
-            track = _MPD_TRACK.fullmatch(line)
-            yield Entry(track[1], number=int(track[2])) if track else Entry(_unquoted(line), start_s)
+            yield entry_of(_unquoted(line), start_s)
             start_s = None
 
 

@@ -45,7 +45,7 @@ def resolve(
     (entries, note), sheets = _entries_at(seed, cwd, roots), cache(_sheets_in)
     if whole and len(entries) > most:
         raise SkipplayError(f"{seed} has {len(entries):,} files, and the queue holds at most {most:,}; choose a part")
-    tracks = [track for entry in sampled(entries, most) for track in _tracks_of(index, entry, sheets)]
+    tracks = [track for entry in sampled(entries, most) for track in tracks_of(index, entry, sheets)]
     tracks = order.by_folder(tracks) if os.path.isdir(places.typed(seed, cwd)) else tracks
     return tracks if whole else sampled(tracks, most), note
 
@@ -81,7 +81,7 @@ def tracks_in(index: Index, path: str, sheets_in: Callable[[str], _Sheets] = _sh
     return tracks
 
 
-def _tracks_of(index: Index, entry: Entry, sheets_in: Callable[[str], _Sheets]) -> list[Track]:
+def tracks_of(index: Index, entry: Entry, sheets_in: Callable[[str], _Sheets] = _sheets_in) -> list[Track]:
     files = _files_of_sheet(entry.path) if entry.path.lower().endswith(".cue") else [entry.path]
     tracks = [track for file in files for track in tracks_in(index, file, sheets_in)]
     if entry.number:

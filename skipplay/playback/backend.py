@@ -1,9 +1,10 @@
 """What every back end does, and what it reports."""
 
+from concurrent.futures import Future
 from enum import Enum, auto
 from typing import NamedTuple, NewType, Protocol
 
-from skipplay.library.track import Place
+from skipplay.library.track import Place, Track
 
 # One request to play from some position. Reports name it, so that late ones can be told from current ones.
 Ticket = NewType("Ticket", int)
@@ -15,6 +16,7 @@ class Cue(NamedTuple):
     position_s: float  # in the track
     paused: bool
     album: tuple[Place, ...] = ()  # if it plays as part of one: the tracks that share a gain, itself among them
+    by_radio: bool = False  # what the listener has queued in the back end itself goes first
 
 
 class Join(Enum):
@@ -28,6 +30,7 @@ class Join(Enum):
 class Coming(NamedTuple):
     place: Place
     album: tuple[Place, ...] = ()
+    by_radio: bool = False
 
 
 class Ahead(NamedTuple):
@@ -36,6 +39,7 @@ class Ahead(NamedTuple):
     at_the_end: Coming | None = None
     join: Join = Join.EXACT
     if_skipped: Coming | None = None
+    spare: Coming | None = None  # neither of those
 
 
 class End(Enum):
@@ -43,6 +47,10 @@ class End(Enum):
     UNPLAYABLE = "it is not audio that can be played"
     UNREACHABLE = "it is missing, or its drive does not answer"
     NO_DEVICE = "there is no sound device; connect one and press play, or use --audio-output null"
+    # These are another program's doing.
+    PASSED = "Next was pressed"
+    LEFT = "another track was chosen"
+    STOPPED = "MPD is stopped, or plays a stream; skipplay play goes on with the station"
 
 
 class Started(NamedTuple):
@@ -62,9 +70,38 @@ class Measured(NamedTuple):
     silent_s: float  # of the track's length
 
 
+class Arrival(NamedTuple):
+    """What a back end has gone on to by itself. Loading it then disturbs nothing."""
+
+    track: Track
+    position_s: float
+    paused: bool
+    was_expected: bool  # or else it is the listener's choice
+
+
 class Ended(NamedTuple):
     ticket: Ticket
     how: End
+    then: Arrival | None = None
+
+
+class Held(NamedTuple):
+    """Another program has paused it, or plays it on."""
+
+    ticket: Ticket
+    paused: bool
+
+
+class Turned(NamedTuple):
+    """The back end has a volume of its own."""
+
+    volume: float
+
+
+class Lacking(NamedTuple):
+    """It cannot play this one of the coming tracks. With None, it may now have those that it lacked."""
+
+    place: Place | None
 
 
 class Stalled(NamedTuple):
@@ -73,7 +110,7 @@ class Stalled(NamedTuple):
     stalled: bool
 
 
-Report = Started | Moved | Measured | Ended | Stalled
+Report = Started | Moved | Measured | Ended | Held | Turned | Lacking | Stalled
 
 
 class Backend(Protocol):
@@ -97,6 +134,13 @@ class Backend(Protocol):
     def set_output(self, output: str) -> None:
         """It holds from the next load."""
 
-    def stop(self) -> None: ...
+    def playing(self) -> Future[Track | None]:
+        """What it plays by itself."""
+
+    def attend(self) -> None:
+        """If it plays by itself, report that as an arrival, now or once it does."""
+
+    def stop(self) -> None:
+        """One that other programs share plays on."""
 
     def close(self) -> None: ...

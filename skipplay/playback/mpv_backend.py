@@ -4,10 +4,12 @@ import os
 import queue
 import threading
 from collections.abc import Callable
+from concurrent.futures import Future
 from functools import partial
 
 from skipplay.drives import Drives, Reach
 from skipplay.errors import SkipplayError
+from skipplay.library.track import Track
 from skipplay.playback import libmpv
 from skipplay.playback.backend import Cue, End, Ended, Report, Stalled, Started, Ticket
 from skipplay.playback.engine import Engine
@@ -25,6 +27,14 @@ class MpvBackend(Mixer):
         super().__init__(report, output=output, replaygain=replaygain)
         self._drives, self._closed = drives, threading.Event()
         threading.Thread(target=self._watch, name="mpv watch", daemon=True).start()
+
+    def playing(self) -> Future[Track | None]:
+        nothing = Future[Track | None]()
+        nothing.set_result(None)
+        return nothing
+
+    def attend(self) -> None:
+        """It never plays by itself."""
 
     def close(self) -> None:
         self._closed.set()

@@ -117,11 +117,15 @@ class Output(NamedTuple):
     name: str
 
 
+class Watch(NamedTuple):
+    pass
+
+
 class Stop(NamedTuple):
     pass
 
 
-Order = Load | Jump | Expect | Crossfade | Hold | Volume | Output | Stop
+Order = Load | Jump | Expect | Crossfade | Hold | Volume | Output | Watch | Stop
 
 
 def carry_out(order: Order, backend: Backend) -> None:
@@ -140,6 +144,8 @@ def carry_out(order: Order, backend: Backend) -> None:
             backend.set_volume(level)
         case Output(name):
             backend.set_output(name)
+        case Watch():
+            backend.attend()
         case Stop():
             backend.stop()
 

@@ -51,6 +51,12 @@ class Resume(NamedTuple):
     play: Logged | None  # to go on with
 
 
+class Attend(NamedTuple):
+    """Go along with what the back end plays by itself, and start nothing."""
+
+    station: Station | None  # None: its first track opens one
+
+
 class PlayNow(NamedTuple):
     pick: Pick
     repeats: PlayNumber | None = None
@@ -164,6 +170,7 @@ class Refused(NamedTuple):
 Press = Judge | Love | BanTrack | BanArtist
 QueueEdit = Enqueue | Unqueue | MoveQueued | ShuffleQueue | EmptyQueue
 Transport = Next | PlayNow | Pause | Seek | SetVolume | SetRepeat | StopAfter | Sleep
-Command = Press | QueueEdit | Transport | Open | Resume | AddSeeds | Configure | Quit | Edited | Undone | Restored
+Tuning = Open | Resume | Attend | AddSeeds
+Command = Press | QueueEdit | Transport | Tuning | Configure | Quit | Edited | Undone | Restored
 News = Report | Plan | Library | Stored | StoreTrouble | Refused
 Event = Command | News

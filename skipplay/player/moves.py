@@ -39,6 +39,14 @@ def valid_plan(state: State) -> Plan | None:
     return state.plan if state.plan and state.plan.situation == situation(state) else None
 
 
+def if_skipped(state: State) -> Pick | None:
+    """Late in a track, a skip counts as accepting it."""
+    plan = valid_plan(state)
+    if plan and plan.upcoming and state.now and verdicts.heard_enough(state.now):
+        return plan.upcoming[0]
+    return plan.if_skipped if plan else None
+
+
 def liked_lately(state: State) -> list[Track]:
     """What the station is about just now."""
     liked = [ending.track for ending in state.endings if ending.verdict and ending.verdict.liked][-3:]
@@ -70,19 +78,25 @@ def new_cue(state: State, now: Now, *, paused: bool, following: Sequence[Pick] =
     return Cue(Ticket(state.ticket + 1), now.track.place, now.position_s, paused, album)
 
 
-def load(state: State, now: Now, *, paused: bool, trial: Trial | None = None) -> Step:
-    cue = new_cue(state, now, paused=paused, following=trial.followers if trial else ())
+def load(state: State, now: Now, *, paused: bool, trial: Trial | None = None, by_radio: bool = False) -> Step:
+    cue = new_cue(state, now, paused=paused, following=trial.followers if trial else ())._replace(by_radio=by_radio)
     return Step(replace(state, phase=Loading(now, paused, trial), ticket=cue.ticket), (Load(cue),))
 
 
 def begin(
-    state: State, pick: Pick, *, paused: bool, trial: Trial | None = None, repeats: PlayNumber | None = None
+    state: State,
+    pick: Pick,
+    *,
+    paused: bool,
+    trial: Trial | None = None,
+    repeats: PlayNumber | None = None,
+    in_turn: bool = False,
 ) -> Step:
-    """Load a new play."""
+    """Load a new play. One that comes `in_turn` was not asked for by name."""
     now = Now(state.next_play, pick, state.clock, idle=state.idle, repeats=repeats)
     queue = state.queue[1:] if not trial and pick in state.queue[:1] else state.queue
     state = replace(state, next_play=PlayNumber(state.next_play + 1), queue=queue)
-    return load(state, now, paused=paused, trial=trial)
+    return load(state, now, paused=paused, trial=trial, by_radio=in_turn and not pick.is_queued)
 
 
 def save(state: State) -> Step:
@@ -110,7 +124,7 @@ def move_on(state: State, intent: Verdict | None, *, paused: bool, idle: int = 0
         pick = plan.if_skipped if intent is Verdict.SKIPPED else next(iter(plan.upcoming), None)
     ended = end(state, intent, idle=idle)
     if pick:
-        return ended.then(lambda state: begin(state, pick, paused=paused))
+        return ended.then(lambda state: begin(state, pick, paused=paused, in_turn=True))
     return ended.then(lambda state: choose(state, paused=paused, left=left))
 
 
@@ -129,7 +143,7 @@ def follow_plan(state: State) -> Step:
     if plan is None or not (isinstance(phase, Choosing) or ran_dry):
         return Step(state)
     if plan.upcoming:
-        return begin(state, plan.upcoming[0], paused=phase.paused)
+        return begin(state, plan.upcoming[0], paused=phase.paused, in_turn=True)
     more_may_come = state.library.busy or plan.edition != state.library.edition
     if not isinstance(phase, Choosing) or (more_may_come and not plan.error):
         return Step(state)
@@ -145,16 +159,19 @@ def offer_follower(state: State) -> Step:
         return Step(state)
     if plan is None and not state.stop_after and state.repeat is not Repeat.TRACK:
         return Step(state)
-    now, if_skipped = phase.now.pick, plan.if_skipped if plan else None
-    following = now if state.repeat is Repeat.TRACK else next(iter(plan.upcoming), None) if plan else None
+    now, on_a_skip, upcoming = phase.now.pick, if_skipped(state), plan.upcoming if plan else ()
+    at_the_end = now if state.repeat is Repeat.TRACK else next(iter(upcoming), None)
+    spare = next((pick for pick in upcoming if pick not in (at_the_end, on_a_skip)), None)
 
-    def coming(pick: Pick) -> Coming:
-        after = state.queue if pick is now else state.queue[1:]
-        return Coming(pick.track.place, albums.around((*state.spent[-albums.LONGEST :], now), pick, after))
+    def coming(pick: Pick | None) -> Coming | None:
+        if pick is None:
+            return None
+        before, after = (*state.spent[-albums.LONGEST :], now), state.queue if pick is now else state.queue[1:]
+        return Coming(pick.track.place, albums.around(before, pick, after), not pick.is_queued and pick is not now)
 
-    ahead = Ahead(if_skipped=coming(if_skipped) if if_skipped else None)
-    if following and not state.stop_after:
-        ahead = ahead._replace(at_the_end=coming(following), join=albums.join(now, following))
+    ahead = Ahead(if_skipped=coming(on_a_skip), spare=coming(spare))
+    if at_the_end and not state.stop_after:
+        ahead = ahead._replace(at_the_end=coming(at_the_end), join=albums.join(now, at_the_end))
     return Step(state, (Expect(ahead),))
 
 

@@ -7,8 +7,8 @@ from itertools import count
 from typing import assert_never
 
 from skipplay.library.track import Track
-from skipplay.playback.backend import End, Ended, Measured, Moved, Stalled, Started, Ticket
-from skipplay.player import events, moves, queueing, verdicts
+from skipplay.playback.backend import End, Ended, Held, Lacking, Measured, Moved, Stalled, Started, Ticket, Turned
+from skipplay.player import events, following, moves, queueing, verdicts
 from skipplay.player.effects import (
     Analyse,
     Effect,
@@ -51,7 +51,9 @@ _LONGEST_STRIDE_S = 2  # a position further on than this was not reached by list
 
 def take(state: State, news: News) -> Step:
     match news:
-        case Started() | Moved() | Measured() | Ended() if news.ticket != state.ticket:
+        case Ended() if following.is_anothers_doing(news):
+            return following.follow(state, news)
+        case Started() | Moved() | Measured() | Ended() | Held() if news.ticket != state.ticket:
             return Step(state)
         case Started(_, duration_s):
             return _started(state, duration_s)
@@ -61,6 +63,12 @@ def take(state: State, news: News) -> Step:
             return Step(moves.with_now(state, replace(state.now, silent_s=silent_s)) if state.now else state)
         case Ended(_, how):
             return _ended(state, how)
+        case Held(_, paused):
+            return following.held(state, paused)
+        case Turned(volume):
+            return Step(replace(state, volume=volume))
+        case Lacking():
+            return following.lacking(state, news)
         case Stalled(stalled):
             return Step(replace(state, stalled=stalled))
         case Plan():
@@ -145,10 +153,12 @@ def _moved(state: State, position_s: float) -> Step:
     stride_s = position_s - before.position_s
     heard_s = before.heard_s + (stride_s if 0 < stride_s < _LONGEST_STRIDE_S else 0)
     state = moves.with_now(state, replace(before, position_s=position_s, heard_s=heard_s))
-    if stride_s >= _LONGEST_STRIDE_S:  # over a silence
+    if abs(stride_s) >= _LONGEST_STRIDE_S:  # over a silence, or by another program
         state = replace(state, seeks=state.seeks + 1)
     if state.sleep_at is not None and state.clock >= state.sleep_at:
         return moves.pause(replace(state, sleep_at=None))
+    if verdicts.heard_enough(replace(before, heard_s=heard_s)) != verdicts.heard_enough(before):
+        return moves.offer_follower(state)
     return moves.save(state) if position_s // _SAVE_EVERY_S != before.position_s // _SAVE_EVERY_S else Step(state)
 
 

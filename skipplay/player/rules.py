@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import assert_never
 
+from skipplay.config.settings import MPD
 from skipplay.errors import TOO_LATE, SkipplayError
 from skipplay.library import names
 from skipplay.library.track import Track
@@ -21,9 +22,11 @@ from skipplay.player.effects import (
     Step,
     Stop,
     Volume,
+    Watch,
 )
 from skipplay.player.events import Command, Event, News
-from skipplay.player.state import Halted, Idle, Loading, Now, Paused, Playing, State, Trial
+from skipplay.player.state import Halt, Halted, Idle, Loading, Now, Paused, Playing, State, Trial
+from skipplay.stations.directory import Station
 from skipplay.stations.pick import Pick
 from skipplay.stations.store import PlayNumber
 
@@ -73,6 +76,8 @@ def _obey(state: State, command: Command) -> Step:
             return moves.begin(state, first, paused=False, trial=Trial(state.in_force, opening, followers))
         case events.Resume():
             return _resume(state, command)
+        case events.Attend(station):
+            return (_wait_in(state, station) if station else Step(state)).also(Watch())
         case events.PlayNow(pick, repeats, stay_paused):
             paused = stay_paused and state.phase.paused
             return moves.begin(state, pick, paused=paused, trial=Trial(state.in_force), repeats=repeats)
@@ -94,7 +99,8 @@ def _obey(state: State, command: Command) -> Step:
             return _seek(state, max(0, position_s))
         case events.SetVolume(level):
             level = min(100, max(0, level))
-            return Step(replace(state, volume=level), (Volume(level), Remember("volume", level)))
+            turned = Step(replace(state, volume=level), (Volume(level),))
+            return turned if state.settings.player == MPD else turned.also(Remember("volume", level))
         case events.Configure(_, to_remember):
             return _configure(state, command).also(*([Remember(*to_remember)] if to_remember else []))
         case events.Quit():
@@ -104,9 +110,12 @@ def _obey(state: State, command: Command) -> Step:
         case events.Undone():
             return _undone(replace(state, undos=state.undos + 1), command)
         case events.Restored(next_station, next_play, volume, repeat, queue):
-            state = replace(state, next_station=next_station, next_play=max(next_play, state.next_play), volume=volume)
+            state = replace(state, next_station=next_station, next_play=max(next_play, state.next_play))
             state = replace(state, repeat=repeat, queue=queue, astray=())
-            return _stop(_with_bans_as_stored(state)).also(Volume(volume))
+            stopped = _stop(_with_bans_as_stored(state))
+            if state.settings.player == MPD:
+                return stopped
+            return stopped.then(lambda state: Step(replace(state, volume=volume), (Volume(volume),)))
         case _:
             assert_never(command)
 
@@ -152,6 +161,11 @@ def _resume(state: State, command: events.Resume) -> Step:
     pick = Pick(play.track, "resumed", play.origin)
     now = Now(play.number, pick, play.at, position_s=station.position_s, heard_s=play.heard_s, logged=True)
     return tuned.then(lambda state: moves.load(state, now, paused=False))
+
+
+def _wait_in(state: State, station: Station) -> Step:
+    tuned = moves.tune_in(state, station.id)
+    return tuned.then(lambda state: moves.halt(replace(state, wish=station.wish), Halt.STOPPED, paused=True))
 
 
 def _pause(state: State) -> Step:

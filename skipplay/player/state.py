@@ -80,6 +80,7 @@ class Halt(Enum):
     NO_DEVICE = auto()
     NOTHING_TO_PLAY = auto()  # it ends by itself once there is something
     FAILURES = auto()
+    STOPPED = auto()  # by another program
 
 
 @dataclass(frozen=True)

@@ -37,7 +37,7 @@ COMMANDS = {
         Kind.CHANGE,
         "[WORDS]...",
         "open a station, or resume one",
-        ("seed", "only", "library", "station", *START_SETTINGS),
+        ("seed", "only", "library", "station", "player", *START_SETTINGS),
     ),
     "skip": Command(Kind.PRESS, "", "move on, and steer away from this track"),
     "accept": Command(Kind.PRESS, "", "move on, and steer towards this track"),

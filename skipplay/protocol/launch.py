@@ -5,17 +5,19 @@ import sys
 
 from skipplay import places
 from skipplay.errors import SkipplayError
-from skipplay.protocol.client import is_running
+from skipplay.protocol.client import is_running, send
 
 READY, TAKEN = "ready", "taken"
 
 
-def ensure_daemon() -> bool:
-    """Returns once one is listening, and whether this call started it."""
+def ensure_daemon(player: str | None = None) -> bool:
+    """Returns once one is listening, and whether this call started it. One with another `player` is replaced."""
     if is_running():
-        return False
+        if player is None or player.lower() == send(["status"])["status"].get("player"):
+            return False
+        send(["quit"])
     daemon = subprocess.Popen(
-        [sys.executable, "-P", "-m", "skipplay", "daemon", "--detached"],
+        [sys.executable, "-P", "-m", "skipplay", "daemon", "--detached", *([f"--player={player}"] if player else [])],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,

@@ -121,6 +121,7 @@ class Status(TypedDict):
     variety: float
     crossfade: float
     audio_output: str
+    player: str
     library: list[str]
     index: dict[str, int]
     indexing: IndexingJson

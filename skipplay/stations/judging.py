@@ -49,6 +49,17 @@ def ban_track(store: Store, play: Logged) -> None:
     bans.impose(act, track=play.ref)
 
 
+def set_ban(store: Store, track: Track, *, banned: bool) -> None:
+    """On a track that is not playing."""
+    ref = tracks.remember(store, track)
+    if banned:
+        act = Act(store, f"the ban on {track.name}")
+        _remove_love(act, ref, None)
+        bans.impose(act, track=ref)
+    elif on_it := [ban for ban in bans.Bans(store).listed if ban.track and ban.track.same_as(track)]:
+        bans.lift(store, on_it)
+
+
 def ban_artist(store: Store, artist: str, sounding: Logged | None) -> None:
     """`sounding` is the play of theirs that the ban cuts short."""
     act = Act(store, f"the ban on {artist}", sounding.number if sounding else None)

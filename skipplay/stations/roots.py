@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from skipplay import places
-from skipplay.config.settings import Settings
+from skipplay.config.settings import MPD, Settings
 from skipplay.errors import SkipplayError
 from skipplay.library.scan import audio_files
 from skipplay.stations.store import Store
@@ -41,6 +41,8 @@ def forget(store: Store, path: str) -> bool:
 
 
 def library(settings: Settings, store: Store, seed_folder: str | None = None) -> Roots:
+    if settings.player == MPD and settings.music_folder:
+        return Roots((settings.music_folder,))
     if named := tuple(dict.fromkeys([*settings.library, *remembered(store)])):
         return Roots(named)
     import platformdirs

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from skipplay.analysis import model
 from skipplay.config import file
-from skipplay.config.settings import LIVE, plain_key
+from skipplay.config.settings import FIXED, LIVE, MPD, plain_key
 from skipplay.daemon.finder import looked_up
 from skipplay.daemon.handlers.call import Call
 from skipplay.daemon.status import status
@@ -44,6 +44,8 @@ async def set_live(call: Call) -> Answer:
     key, value = plain_key(name), " ".join(words)
     if key not in LIVE:
         raise SkipplayError(f"set changes {', '.join(LIVE)}, not {name}; the rest is in the config file")
+    if key in ("crossfade", "audio_output") and call.runtime.state.settings.player == MPD:
+        raise SkipplayError(f"MPD has its own {key.replace('_', ' ')}; set it there, with mpc or any other client")
     to_remember = key, preferences.overruling(call.runtime.configured, key, value)
     await configure(call, {key: value}, read_config=False, to_remember=to_remember)
     if key == "measure":
@@ -58,12 +60,12 @@ async def configure(
     before = settings = call.runtime.state.settings
     if read_config:
         call.runtime.configured = await looked_up(file.load)
-        settings = replace(call.runtime.configured, **{key: getattr(before, key) for key in LIVE})
+        settings = replace(call.runtime.configured, **{key: getattr(before, key) for key in LIVE + FIXED})
     elif "measure" in changes:
         settings = replace(before, model_trouble=await looked_up(model.trouble))
     settings = settings.changed(changes)
     if "measure" in changes:
         settings.recipe.check_usable((await call.finder.from_index(Index.counts)).found)
-    if settings.audio_output != before.audio_output:
+    if settings.audio_output != before.audio_output and settings.player != MPD:
         await looked_up(lambda: libmpv.check_output(settings.audio_output))
     await call.runtime.submit(events.Configure(settings, to_remember))

@@ -1,5 +1,6 @@
 """The commands that open, resume and edit stations."""
 
+import asyncio
 import os
 from functools import partial
 
@@ -26,7 +27,13 @@ _MOST_SEEDS = 100  # that are checked for having been analysed
 
 async def start(call: Call) -> Answer:
     options, name, found = call.request.options, call.request.option("station"), call.found
+    player = call.runtime.state.settings.player
+    if (call.request.option("player") or player).lower() != player:
+        raise SkipplayError(f"this daemon plays through {player}; quit it, and start again")
     station = await call.finder.station_to_start(call.request)
+    is_unasked = name is None and not (found.tracks or found.typical) and call.runtime.state.station is None
+    if is_unasked and (playing := await asyncio.wrap_future(call.runtime.backend.playing())):
+        station, found = None, found._replace(tracks=(playing,))
     if name is not None and station is None:
         name = await call.finder.from_store(partial(directory.free_name, name=name))
     await configure(call, {key: options[key][-1] for key in START_SETTINGS if key in options}, read_config=True)
