@@ -1,7 +1,6 @@
 """Random actions of MPD's other clients, with restarts. Every verdict must match this script's own record."""
 
 import random
-import sys
 import time
 from collections import Counter
 from contextlib import closing
@@ -123,7 +122,6 @@ def run(home, count=1000):
             if ending := getattr(clients, name)():
                 record.append((playing, "accepted" if playing == seed and not record else ending[1]))
             done[name] += 1
-            print(name, end=" ", file=sys.stderr, flush=True)
             playing = clients.settle()
             last = [(play["path"], play["verdict"]) for play in home.ask("recent", 2)["plays"]][:-1]
             assert last == record[-1:] or last[0][0] == seed, (name, last, record[-1:], clients.status)

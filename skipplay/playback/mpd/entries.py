@@ -52,11 +52,14 @@ class Entries:
             present = set(ids)
             self._added = (self._added | (present - set(self.ids))) & present if self._version is not None else set()
             self.ids, self._heard = ids, self._heard & present
+        if status.random and status.sounding is not None and status.next is None:
+            self._added = set()  # a reshuffle has put them behind
         self._version = status.version
         return status
 
     def note_heard(self, entry: int) -> None:
         self._heard.add(entry)
+        self._ranked_for = None  # MPD may have shuffled as it began
         self.future = self.future[self.future.index(entry) + 1 :] if entry in self.future else self.future
 
     def listeners_next(self, status: Status) -> bool:
@@ -95,13 +98,15 @@ class Entries:
         unwanted, lacking = [entry for entry in self.own if entry not in (*kept, *past, status.song)], None
         position = max([at, *map(self.ids.index, kept)]) + 1
         for place in wanted[len(kept) :]:  # first, so that there is always an entry to go on to
-            if (entry := self._add(place, position) or 0) == 0:
+            if (added := self._add(place, position)) is None:
                 lacking = place
                 break
-            kept.append(entry)
+            kept.append(added)
             position += 1
+            if status.random and status.repeat:
+                self._keep_current(status.song, added)
         has_changed, self.future = kept != self.future, kept
-        if status.random and (has_changed or (status.next not in kept[:1] and self._ranked_for != _order_of(status))):
+        if status.random and (has_changed or self._ranked_for != _order_of(status)):
             self._rank(kept)
         self._remove(unwanted)
         return lacking
@@ -124,8 +129,13 @@ class Entries:
             self.client.rangeid(entry, f"{place.start_s:.3f}:" + (f"{place.end_s:.3f}" if place.end_s else ""))
         return entry
 
+    def _keep_current(self, sounding: int, added: int) -> None:
+        """At the end of a random round, MPD 0.23 may shuffle a new entry into the place of the one that sounds."""
+        if (status := Status.read(self.client.status(), 0)).song == added:
+            self.client.seekid(sounding, f"{status.elapsed_s:.3f}")
+
     def _rank(self, entries: Sequence[int]) -> None:
-        """Under random, only a priority that rises brings an entry forward. It may not help, as under single."""
+        """Under random, only a priority that rises brings an entry forward."""
         for rank, entry in enumerate(entries):
             self.client.prioid(0, entry)
             self.client.prioid(_FIRST_PRIORITY - rank, entry)
