@@ -16,7 +16,8 @@ from skipplay.config.settings import Settings
 from skipplay.library import scan, snapshot
 from skipplay.library.exclusions import Exclusions
 from skipplay.library.index import index_folder, reading
-from skipplay.library.ledger import Analysed, writing
+from skipplay.library.jobs import Analysed
+from skipplay.library.ledger import writing
 from skipplay.library.scanner import Changed
 from skipplay.library.tables import stored_features
 from skipplay.library.track import Tags

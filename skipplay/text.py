@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 MARKS = {"accepted": "+", "loved": "♥", "skipped": "-", None: "·"}
 LARGEST_TEXT = 64 * 2**20
 # With more to choose from, short texts are misread.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1251", "cp932", "gb18030", "cp949")
+_USUAL = ("utf-8", "utf-8-sig", "utf-16", "cp1252")
+_CODE_PAGES = ("cp1251", "cp932", "gb18030", "cp949")
 
 # Control characters, line separators, direction overrides, and the stand-ins for undecodable bytes.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -79,24 +80,25 @@ def modes(status: Mapping[str, Any]) -> Iterator[str]:
         yield f"sleep in {roughly(status['sleep_s'])}"
 
 
-def decoded(data: bytes) -> str:
+def decoded(data: bytes, code_page: str | None = None) -> str:
     """The one place where a person's bytes become text. Those that fit no encoding stay as they do in file names."""
     encoding: str | None = "ascii"
     if telling := b"\n".join(line for line in data.splitlines() if not line.isascii()):  # the others drown these
         import chardet
 
-        encoding = chardet.detect(telling, include_encodings=_ENCODINGS)["encoding"]
+        candidates = (*_USUAL, *([code_page] if code_page else _CODE_PAGES))
+        encoding = chardet.detect(telling, include_encodings=candidates)["encoding"]
     return data.decode(encoding or "utf-8", "surrogateescape")
 
 
-def read_text(path: str, largest: int = LARGEST_TEXT) -> str:
+def read_text(path: str, largest: int = LARGEST_TEXT, code_page: str | None = None) -> str:
     """A file that a person wrote, with a newline for any kind of line end."""
     with open(path, "rb") as file:
         data = file.read(largest + 1)
     if len(data) > largest:
         raise SkipplayError(f"{path} is over {largest // 2**20} MiB, too large for its kind of file")
     try:
-        text = decoded(data)
+        text = decoded(data, code_page)
     except UnicodeDecodeError:
         raise SkipplayError(f"{path} breaks off in the middle of a character; get a whole copy") from None
     if "\0" in text:

@@ -9,7 +9,9 @@ SUFFIXES = frozenset(
 )
 MAY_BE_VIDEO = (".mp4", ".webm")
 # Audio that is counted, and not read.
-OTHER_SUFFIXES = frozenset("aa aax ac3 amr au dts eac3 it mid midi mod nsf ofr ra s3m shn sid spc vgm vgz xm".split())
+OTHER_SUFFIXES = frozenset(
+    "3ga 3gp aa aax ac3 amr au dts eac3 it mid midi mod nsf ofr ra s3m shn sid spc vgm vgz xm".split()
+)
 LARGEST_TAG = 32 * 2**20  # or picture
 
 # Why a sound file is no music.

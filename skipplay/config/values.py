@@ -11,6 +11,9 @@ from skipplay.similarity.measures import COMPONENTS
 
 _UNIT_S = {"s": 1, "sec": 1, "second": 1, "m": 60, "min": 60, "minute": 60, "h": 3600, "hour": 3600}
 _UNIT_S |= {"d": 86400, "day": 86400, "w": 604800, "week": 604800}
+# Each as the code page that holds all of it.
+_EAST_ASIAN = {"gb2312": "gb18030", "gbk": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949", "big5": "big5hkscs"}
+_EAST_ASIAN |= {whole: whole for whole in _EAST_ASIAN.values()} | {"cp950": "big5hkscs"}
 
 
 class Expected(ValueError):
@@ -72,8 +75,9 @@ def unless_auto(check: Callable[[object], str]) -> Callable[[object], str | None
 
 def encoding(value: object) -> str:
     with suppress(LookupError, ValueError):
-        if b"Az 1".decode(str(value)) == "Az 1":
-            return codecs.lookup(str(value)).name
+        name = codecs.lookup(str(value)).name
+        if re.fullmatch("cp(125[0-8]|866|874)|koi8-[ru]|iso8859-[2579]", name) or name in _EAST_ASIAN:
+            return _EAST_ASIAN.get(name, name)
     raise Expected('"auto" or a code page, such as cp1251, gbk, shift_jis, big5 or euc-kr')
 
 

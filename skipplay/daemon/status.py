@@ -19,7 +19,7 @@ from skipplay.text import printable, roughly
 SILENT = "playing silently: the audio output is null"
 MPD_IS_AWAY = "MPD does not answer; the station goes on when it is back, and skipplay doctor says what is wrong"
 _HALTS = {
-    Halt.STOPPED: End.STOPPED.value,
+    Halt.STOPPED: "MPD is stopped, or plays a stream; skipplay play goes on with the station",
     Halt.NO_DEVICE: End.NO_DEVICE.value,
     Halt.FAILURES: f"{MOST_FAILURES} tracks in a row could not be played; check the library's drive, then press play",
     Halt.NOTHING_TO_PLAY: (
@@ -122,7 +122,7 @@ def _silence(state: State) -> str | None:
     if ran_dry and state.wish.only:
         return f"there is nothing else to play within {state.wish.only}; skipplay start --only '' lifts that limit"
     if isinstance(phase, Halted) and phase.reason is Halt.NO_DEVICE and state.settings.player == MPD:
-        return End.STOPPED.value
+        return _HALTS[Halt.STOPPED]
     return _HALTS[phase.reason] if isinstance(phase, Halted) else None
 
 

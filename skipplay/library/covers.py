@@ -13,9 +13,10 @@ from mutagen.flac import Picture
 
 from skipplay.analysis.formats import LARGEST_TAG
 from skipplay.library import tag_files
+from skipplay.library.names import album_folder
 
 _FRONT, _OTHER = 3, 0  # ID3's picture types, which the other formats share
-_FILE = re.compile(r"(cover|folder|front|album)\.(jpe?g|png)", re.IGNORECASE)
+_FILE = re.compile(r"(cover|folder|album|(.*[ _-])?front( ?cover)?)\.(jpe?g|png)", re.IGNORECASE)
 
 
 def read_cover(path: str) -> bytes | None:
@@ -51,9 +52,10 @@ def _pictures_in(name: str, value: Any) -> Iterator[tuple[int, bytes]]:
 
 
 def _beside(path: str) -> bytes | None:
-    with suppress(OSError), os.scandir(os.path.dirname(path)) as entries:
-        for entry in entries:
-            if _FILE.fullmatch(entry.name) and entry.is_file() and entry.stat().st_size <= LARGEST_TAG:
-                with open(entry, "rb") as picture:
-                    return picture.read()
+    for folder in dict.fromkeys([os.path.dirname(path), album_folder(path)[0]]):
+        with suppress(OSError), os.scandir(folder) as entries:
+            for entry in entries:
+                if _FILE.fullmatch(entry.name) and entry.is_file() and entry.stat().st_size <= LARGEST_TAG:
+                    with open(entry, "rb") as picture:
+                        return picture.read()
     return None

@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from functools import partial
 from itertools import count
 from typing import NamedTuple
 from unicodedata import normalize
@@ -30,7 +31,9 @@ class Part(NamedTuple):
         return bool(self.start_s or self.end_s)
 
 
-def read_sheets(folder: str, names: Collection[str]) -> tuple[dict[str, list[Part]], dict[str, str]]:
+def read_sheets(
+    folder: str, names: Collection[str], code_page: str | None = None
+) -> tuple[dict[str, list[Part]], dict[str, str]]:
     """The parts of each audio file that has a sheet, and what is wrong with each sheet that cannot be used."""
     parts, broken = dict[str, list[Part]](), dict[str, str]()
     for name in names:
@@ -39,14 +42,19 @@ def read_sheets(folder: str, names: Collection[str]) -> tuple[dict[str, list[Par
             try:
                 if not os.path.isfile(path):
                     raise SkipplayError("it is not a file")
-                found = parse(read_text(path, LARGEST_SHEET), name, list(filter(is_audio, names)))
+                audio_names = list(filter(is_audio, names))
+                found = parse(
+                    read_text(path, LARGEST_SHEET, code_page), name, audio_names, partial(_lasts_beyond, folder)
+                )
                 parts |= {file: own for file, own in found.items() if len(own) >= len(parts.get(file, ()))}
             except (SkipplayError, OSError) as error:
                 broken[name] = printable(f"CUE sheet not used: {error}")
     return parts, broken
 
 
-def parse(sheet: str, name: str, audio_names: Collection[str]) -> dict[str, list[Part]]:
+def parse(
+    sheet: str, name: str, audio_names: Collection[str], lasts_beyond: Callable[[str, float], bool] = lambda *_: True
+) -> dict[str, list[Part]]:
     """The parts of each file beside the sheet called `name`. A file that holds one track is one part."""
     album: dict[str, str] = {}
     fields, file, audio = album, "", True
@@ -75,7 +83,7 @@ def parse(sheet: str, name: str, audio_names: Collection[str]) -> dict[str, list
     _check_placed(unplaced)
     if not starts:
         raise SkipplayError("it has no TRACK with an INDEX 01")
-    parts, numbers = {}, count(1)
+    parts, numbers = dict[str, list[Part]](), count(1)
     for file, tracks in starts.items():
         ends = [*(start_s for start_s, _ in tracks[1:]), None]
         cut = [
@@ -83,8 +91,10 @@ def parse(sheet: str, name: str, audio_names: Collection[str]) -> dict[str, list
             for (start_s, own), end_s in zip(tracks, ends, strict=True)
         ]
         whole = Part(tags=cut[0].tags._replace(title=tracks[0][1].get("TITLE", "")))
-        if found := _audio_file(file, name, audio_names, only=len(starts) == 1):
-            parts[found] = cut if len(cut) > 1 else [whole]
+        found = _audio_files(file, name, audio_names, only=len(starts) == 1)
+        if not found and len(starts) == len(audio_names) == 1:
+            found = [only for only in audio_names if lasts_beyond(only, cut[-1].start_s)]
+        parts |= dict.fromkeys(found, cut if len(cut) > 1 else [whole])
     if not parts:
         raise SkipplayError(f"it names {next(iter(starts))}, which is not in its folder")
     return parts
@@ -127,18 +137,18 @@ def _tags(own: dict[str, str], album: dict[str, str], position: int) -> Tags:
     )
 
 
-def _audio_file(named: str, sheet_name: str, audio_names: Collection[str], *, only: bool) -> str | None:
+def _audio_files(named: str, sheet_name: str, audio_names: Collection[str], *, only: bool) -> list[str]:
     """Sheets outlive a change of format or of letter case, and a rename together with their file."""
 
     def stem(name: str) -> str:
         return folded(os.path.splitext(name)[0])
 
     named = re.split(r"[\\/]", named)[-1]
-    tests = [lambda name: name == named, lambda name: stem(name) == stem(named)]
-    if only:
-        tests.append(lambda name: stem(sheet_name) in (stem(name), folded(name)))
-        tests.append(lambda name: len(audio_names) == 1)
-    for test in tests:
-        if matches := sorted(filter(test, audio_names)):
-            return matches[0]
-    return None
+    same_stem = [name for name in audio_names if stem(name) == stem(named)]
+    return same_stem or [name for name in audio_names if only and stem(sheet_name) in (stem(name), folded(name))]
+
+
+def _lasts_beyond(folder: str, name: str, time_s: float) -> bool:
+    from skipplay.library.tags import read_length  # few scans need mutagen
+
+    return not 0 < read_length(os.path.join(folder, name)) <= time_s

@@ -15,8 +15,8 @@ from skipplay.analysis.features import PATCH_SAMPLES, PATCHES, extract
 from skipplay.analysis.formats import MAY_BE_VIDEO, VIDEO, Unusable
 from skipplay.analysis.former_identity import former_digest
 from skipplay.analysis.sound import RATE, Sound
-from skipplay.library import arrival, embedded, layouts, scan
-from skipplay.library.ledger import A_DAY_S, Analysed, Arriving, Failed, Job, Result, Split
+from skipplay.library import arrival, embedded, layouts, scan, tag_files
+from skipplay.library.jobs import A_DAY_S, Analysed, Arriving, Failed, Job, Result, Split
 from skipplay.library.tags import read_tags
 from skipplay.library.track import Tags, TrackId
 
@@ -50,6 +50,8 @@ class Examiner:
 
     def _examine(self, job: Job, may_grow: bool) -> Analysed | Arriving | Split:
         path, start_s, end_s = job.place
+        if tag_files.would_fill_the_memory(path):
+            raise Unusable("its pictures or tags are far too large; take them out with a tag editor")
         with open_audio(path) as container:
             if path.lower().endswith(MAY_BE_VIDEO) and not job.is_seed and is_video(container):
                 raise Unusable(VIDEO)

@@ -15,7 +15,7 @@ from skipplay.analysis import model
 from skipplay.analysis.features import DECODE_MS, FEATURES
 from skipplay.config.settings import Settings
 from skipplay.errors import SkipplayError
-from skipplay.library import manifest, scan, scanner
+from skipplay.library import joint, manifest, scan, scanner
 from skipplay.library.exclusions import Exclusions
 from skipplay.library.index import Counts, Index, consult, damage_mark
 from skipplay.library.ledger import Ledger, writing
@@ -194,7 +194,9 @@ class _Work:
         only = self._plan.only if unseen else None  # an empty index has all to catch up on
         signatures = {path: signature for path, (_, signature) in unseen.items()}
         patience_s = drives.PATIENCE_S if self._plan.in_background else drives.SPIN_UP_S
-        with closing(scanner.start(self._plan.roots, only, signatures, patience_s)) as batches:
+        with closing(
+            scanner.start(self._plan.roots, only, signatures, patience_s, self._plan.settings.tag_encoding)
+        ) as batches:
             while not batches.finished:
                 for batch in batches.take(_SCAN_SLICE_S):
                     for changed in batch.changed:
@@ -280,7 +282,7 @@ class _Work:
     def _publish(self, refit_at: float, matrix_bytes: float | None) -> None:
         from skipplay.library.publish import Publisher
 
-        self._ledger.split_joint_credits()
+        joint.settle(self._ledger)
         self._ledger.db.commit()
         publisher = Publisher(self._ledger, self._kinds, listens=self._plan.settings.recipe.listens)
         publisher.publish(refit_at=refit_at, matrix_bytes=matrix_bytes)

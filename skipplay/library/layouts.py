@@ -8,7 +8,7 @@ from skipplay.library.names import DISC
 from skipplay.library.track import Tags
 from skipplay.text import folded
 
-_PLACE = r"(?:(?:track|titel|piste|pista|no\.?) ?)?(?:\d{1,2}[-.])?\d{1,3}|[a-h]\d{1,2}|side [a-h1-8]"
+_PLACE = r"(?:(?:track|titel|piste|pista|no\.?) ?)?(?:\d{1,2}[-.])?\d{1,3}|[a-h]\d{1,2}|aa|side (?:[a-h1-8]|one|two)"
 _LEADING_PLACE = re.compile(
     rf"^(?:\d-\d\d |[(\[](?:{_PLACE})[)\]] ?|(?:{_PLACE}) ?[-.)_]+ ?|[a-d] - "
     r"|0\d |(?:\d\d|[a-d]\d) (?!.* - ))(?=.*\w)",
@@ -16,16 +16,24 @@ _LEADING_PLACE = re.compile(
 )
 _LOOKS_LIKE_A_PLACE = re.compile(r"[bdeh]\d\d|u2|a-ha", re.IGNORECASE)  # artists, all the same
 _DATE = re.compile(r"[(\[]?(?:19|20)\d\d(?:[-._]\d\d){0,2}[)\]]?")
-_VERSION = re.compile(r"(.* )?(live|remaster\w*|edit|mix|remix|version|demo|acoustic|instrumental|mono|reprise)( \d+)?")
+# What follows a dash inside a title.
+_VERSION = re.compile(
+    r"(.* )?(live|remaster\w*|edit|mix|remix|version|demo|acoustic|instrumental|mono|reprise)( \d+)?"
+    r"|(part|pt\.?|mvt\.?|movement) ?(\d+|[ivx]+|one|two|three)\b.*|[ivx]+\. .*"
+    r"|(allegro|allegretto|adagio|andante|largo|presto)\b.*"
+)
+_PART_OF_AN_ALBUM = re.compile(r"side ?[a-h1-8]|flac|mp3|wav|aac|ogg|alac|v0|\d{3} ?k(bps)?|320", re.IGNORECASE)
 _SHELVES = re.compile(
-    r"(?:(?:my|new|old|all|more|other|itunes|amazon|google play) )*"
+    r"(?:(?:my|new|old|all|more|other|itunes|amazon|google play|telegram|whatsapp"
+    r"|classic|hard|heavy|soft|prog\w*|punk|indie|alternative|deep|smooth|acid|death|black|folk) )*"
     r"(?:downloads?|music|musik|musique|musica|media|audio|songs?|tracks?|mp3s?|flacs?|lossless|lossy|files|library"
     r"|albums|singles|eps|live|bootlegs?|rips?|vinyl|cds?|tapes?|soundtracks?|osts?|mix(?:es|tapes)?|playlists?"
     r"|collections?|discography|artists|genres|favou?rites|misc\w*|stuff|unsorted|sorted|incoming|inbox|te?mp"
     r"|imports?|backups?|archive|torrents?|complete|soulseek|bandcamp|youtube|spotify|itunes|desktop|documents|shared?"
     r"|public|podcasts?|audiobooks?|recordings|new|old|other|folder|usb|ipod|phone|car"
     r"|rock|pop|jazz|blues|classical|metal|folk|country|electronic|dance|hip.?hop|rap|reggae|soul|funk|punk|indie"
-    r"|alternative|ambient|techno|house|world|latin|r&b|oldies|christmas)"
+    r"|alternative|ambient|techno|house|world|latin|r&b|oldies|trance|dubstep|edm|electronica|disco|gospel|opera|ska"
+    r"|christmas)"
     r"(?: (?:music|media|library|folder|files|downloads|\(\d+\)))*|\w|0-9|\w ?- ?\w|(?:19|20)?\d0'?s|\W*"
 )
 
@@ -41,7 +49,7 @@ def from_path(relative: str) -> Tags:
     """The path is the part below the library's folder."""
     better, _ = tag_text.mended([part for part in relative.split("/") if not part.isprintable()], None)
     *folders, name = (better.get(part, part) for part in relative.split("/"))
-    owner, album = _from_folders([folder for folder in folders if not DISC.fullmatch(folder)])
+    owner, album = _from_folders([folder for folder in folders if not _is_part_of_an_album(folder)])
     artist, title = _from_name(os.path.splitext(name)[0])
     return credits.tidied(Tags(title, credits.split_artists([artist]) or credits.split_artists([owner]), album))
 
@@ -70,7 +78,11 @@ def _from_folders(folders: list[str]) -> tuple[str, str]:
         return artist, album
     if _is_shelf(above):
         return "", ""
-    return above.partition(" - ")[0], folders[-1]
+    return re.split(r"(?i) - | [(\[]?discography", above)[0], folders[-1]
+
+
+def _is_part_of_an_album(folder: str) -> bool:
+    return bool(DISC.fullmatch(folder) or _PART_OF_AN_ALBUM.fullmatch(folder))
 
 
 def _is_shelf(folder: str) -> bool:

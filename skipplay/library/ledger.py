@@ -7,56 +7,17 @@ import sqlite3
 import time
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
-from typing import NamedTuple
 
 from skipplay import database, places
 from skipplay.analysis.features import FEATURES
-from skipplay.library import cue, joint, names, scan, searchable
+from skipplay.library import aliases, cue, names, scan, searchable
 from skipplay.library.exclusions import Exclusions
 from skipplay.library.index import Index, index_file, relative_path, tags_from_json
+from skipplay.library.jobs import Analysed, Arriving, Failed, Job, Result, Split
 from skipplay.library.scanner import Changed
 from skipplay.library.schema import ANALYSED, ARRIVING, FAILED, LACKING, MIGRATIONS, PENDING
 from skipplay.library.track import Place, Tags, Track, TrackId
 from skipplay.text import printable
-
-A_DAY_S = 86400  # until another try, when the machine may be at fault and not the file
-
-
-class Job(NamedTuple):
-    file: int
-    place: Place
-    relative: str
-    stamp: str
-    cue_tags: Tags
-    is_seed: bool
-    track: TrackId | None = None  # if the file has been read before, and is unchanged
-    slow: bool = False  # only the network is to hear it
-
-
-class Failed(NamedTuple):
-    reason: str
-    retry_in_s: float | None = None  # None: not until the file changes
-
-
-class Analysed(NamedTuple):
-    track: TrackId
-    tags: Tags
-    seconds: float | None = None  # None, with no features, if the track was known already
-    features: Mapping[str, bytes | Failed] = {}
-    former_id: TrackId | None = None
-
-
-class Arriving:
-    """The file is still being written."""
-
-
-class Split(NamedTuple):
-    """The file has a CUE sheet inside."""
-
-    parts: Sequence[cue.Part]
-
-
-Result = Analysed | Failed | Arriving | Split
 
 
 @contextmanager
@@ -144,18 +105,8 @@ class Ledger(Index):
             self.db.execute(
                 "UPDATE files SET outdated = 1 WHERE id IN (SELECT file FROM terms WHERE field = 'foreign')"
             )
+            self.db.execute("UPDATE folders SET signature = x'' WHERE signature NOT NULL")  # for their CUE sheets
             self.set_meta("tag_encoding", encoding)
-
-    def split_joint_credits(self) -> None:
-        changes = dict(joint.changes(self))
-        for file, artists in changes.items():
-            stored, relative, name = self.db.execute(
-                "SELECT tags, relative, name FROM files JOIN folders ON folders.id = folder WHERE files.id = ?", [file]
-            ).fetchone()
-            tags = tags_from_json(stored)._replace(artists=artists)
-            keys = names.packed_keys(tags, relative_path(relative, name))
-            self.db.execute("UPDATE files SET tags = ?, keys = ? WHERE id = ?", [json.dumps(tags), keys, file])
-        searchable.record(self, list(changes))
 
     def prepare(self, kinds: Sequence[str]) -> None:
         """Bring the to-do list in line with the settings, which may have changed since the last pass."""
@@ -260,7 +211,7 @@ class Ledger(Index):
         this_file = f"id = {job.file} AND stamp = ?"
         if isinstance(result, Analysed):
             self._record_track(result)
-            result = result._replace(tags=self._with_former_names(job, result))
+            result = result._replace(tags=aliases.with_former(self, job.file, result.track, result.tags))
             excluded = not job.is_seed and self._exclusions.match(job.place.path, job.relative, result.tags)
             keys = names.packed_keys(result.tags, job.relative)
             self.db.execute(
@@ -299,17 +250,6 @@ class Ledger(Index):
         moved = [(new, old) for new, (old,) in enumerate(slots) if new != old]
         self.db.executemany("UPDATE tracks SET slot = ? WHERE slot = ?", moved)
         self.set_meta("manifest", None)
-
-    def _with_former_names(self, job: Job, found: Analysed) -> Tags:
-        """A ban on a name that earlier rules read in this recording keeps its effect, until it is retagged."""
-        query = "SELECT tags, outdated FROM files WHERE track = ? ORDER BY id = ? DESC"
-        stored, is_outdated = self.db.execute(query, [found.track, job.file]).fetchone() or (None, False)
-        old, new = tags_from_json(stored), found.tags
-        if is_outdated:
-            former = (*old.artists, *old.aliases)
-        else:
-            former = old.also if (old.credited or old.artists) == new.artists else ()
-        return new._replace(also=tuple(name for name in dict.fromkeys((*new.also, *former)) if name not in new.artists))
 
     def _embedded(self, folder: int, stamps: Mapping[str, str]) -> dict[str, list[cue.Part]]:
         rows = self.db.execute("SELECT name, stamp, parts FROM embedded WHERE folder = ?", [folder])

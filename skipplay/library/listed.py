@@ -15,7 +15,7 @@ _DEEPEST = 40
 
 def path_of_uri(uri: str) -> str:
     """Of a file: URI. A "?" or "#" in one is nearly always part of the name, so `urlsplit` would cut it short."""
-    return unquote(re.sub(r"(?i)^file:(//[^/]*)?", "", uri), errors="surrogateescape")
+    return unquote(re.sub(r"(?i)^file:(//([^/\\:]*(?=/))?)?", "", uri), errors="surrogateescape")
 
 
 class ListedFiles:
@@ -28,6 +28,8 @@ class ListedFiles:
     def find(self, entry: str) -> str | None:
         if entry.lower().startswith("file:"):
             entry = path_of_uri(entry)
+        elif shared := re.match(r"(?i)local:track:|(smb|nfs|afp|sftp):/", entry):  # Mopidy's form, or a share
+            entry = entry[shared.end() :]
         elif re.match(r"\w{2,}://", entry):
             return None
         as_written = os.path.join(self._bases[0], entry)

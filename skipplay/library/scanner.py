@@ -27,10 +27,14 @@ class Batch(NamedTuple):
 
 
 def start(
-    roots: Sequence[str], only: Sequence[str] | None, signatures: Mapping[str, bytes], patience_s: float
+    roots: Sequence[str],
+    only: Sequence[str] | None,
+    signatures: Mapping[str, bytes],
+    patience_s: float,
+    code_page: str | None = None,
 ) -> Errand[Batch]:
     """`signatures` are those of the folders as they were last seen."""
-    return Errand(_batches, roots, only, signatures, patience_s)
+    return Errand(_batches, roots, only, signatures, patience_s, code_page)
 
 
 def stamps(paths: Sequence[str], patience_s: float) -> dict[str, str | None]:
@@ -50,7 +54,11 @@ def _stamps(paths: Sequence[str], patience_s: float) -> Iterator[dict[str, str |
 
 
 def _batches(
-    roots: Sequence[str], only: Sequence[str] | None, signatures: Mapping[str, bytes], patience_s: float
+    roots: Sequence[str],
+    only: Sequence[str] | None,
+    signatures: Mapping[str, bytes],
+    patience_s: float,
+    code_page: str | None,
 ) -> Iterator[Batch]:
     drives, reported = Drives(patience_s=patience_s), set[str]()
     hanging = frozenset[str]()
@@ -59,7 +67,7 @@ def _batches(
         if walk is None:
             answering = [root for root in roots if drives.reach(root) is not Reach.HANGING]
             hanging |= drives.hanging
-            walk = _Walk(answering, only, signatures, drives)
+            walk = _Walk(answering, only, signatures, drives, code_page)
             walk.start()
         touching = walk.touching
         walk.join(_BATCH_S)
@@ -78,11 +86,16 @@ def _batches(
 
 class _Walk(threading.Thread):
     def __init__(
-        self, roots: Sequence[str], only: Sequence[str] | None, signatures: Mapping[str, bytes], drives: Drives
+        self,
+        roots: Sequence[str],
+        only: Sequence[str] | None,
+        signatures: Mapping[str, bytes],
+        drives: Drives,
+        code_page: str | None,
     ) -> None:
         super().__init__(daemon=True)
         self._roots, self._only, self._signatures, self._drives = roots, only, signatures, drives
-        self.touching = "/"
+        self._code_page, self.touching = code_page, "/"
         self.found: deque[tuple[str, Changed | None]] = deque()
         self.error: Exception | None = None
 
@@ -97,7 +110,7 @@ class _Walk(threading.Thread):
         before = self._signatures.get(folder.path)
         if before == folder.signature or not (before or folder.stamps or folder.passed_over):
             return None
-        return Changed(folder, *cue.read_sheets(folder.path, folder.stamps))
+        return Changed(folder, *cue.read_sheets(folder.path, folder.stamps, self._code_page))
 
     def _may_touch(self, path: str) -> bool:
         self.touching = path

@@ -1,6 +1,7 @@
 """A file's tags as mutagen has them, of every kind that it holds."""
 
 import io
+import os
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
@@ -22,10 +23,24 @@ def opened(path: str) -> Any:
 def every_kind(path: str) -> Iterator[Any]:
     """The format's own tags, and then those that some programs put on any file."""
     own = getattr(opened(path), "tags", None)
-    yield from [own] if own else []
+    is_clipped = getattr(own, "version", (2,))[0] == 1  # ID3v1 holds 30 letters of Latin-1
+    yield from [own] if own and not is_clipped else []
     for kind, load in ((ID3, _id3), (APEv2, APEv2)):
         if not isinstance(own, kind) and (tags := _read(path, load)):
             yield tags
+    yield from [own] if own and is_clipped else []
+
+
+def would_fill_the_memory(path: str) -> bool:
+    """FFmpeg holds several copies of a file's pictures, unless they are in an ID3 tag, which it can step over."""
+    if os.path.getsize(path) < 3 * LARGEST_TAG:
+        return False
+    with _Rationed(io.FileIO(path)) as file:
+        if id3_size(file.peek(10)):
+            return False
+        with suppress(Exception):  # as in `_read`
+            mutagen.File(file)
+        return file.left < 0
 
 
 class _Rationed(io.BufferedReader):

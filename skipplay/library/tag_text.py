@@ -11,6 +11,8 @@ _NOT_WESTERN = re.compile(
     rb"(?<![A-Za-z\x80-\xff])[\x80-\xff]{4}|[\x80-\xff]{5}"
     rb"|^[^A-Za-z]*[\x80-\xff]{3}[^A-Za-z]*$|[\x81-\x83\x8d\x8f\x90\x9d]"
 )
+# A sign inside a word is a letter of another code page, but too little to guess which.
+_DOUBTFUL = re.compile(rb"[A-Za-z\xc0-\xff][\xa1-\xa8\xac\xaf\xb1-\xb3\xb6\xb8\xb9\xbc-\xbf][A-Za-z\xc0-\xff]")
 _PUNCTUATION = re.compile(rb"[\x85\x91-\x97\xa0\xa1\xab\xb7\xbb\xbf\xd7]{2,}")
 
 
@@ -22,8 +24,9 @@ def mended(texts: Sequence[str], encoding: str | None) -> tuple[dict[str, str], 
             changes[text] = data.decode()  # true Latin-1 is as good as never valid UTF-8
         except UnicodeDecodeError:
             left[text] = data
-    is_foreign = any(_NOT_WESTERN.search(_PUNCTUATION.sub(b" ", data)) for data in left.values())
-    if is_foreign and not encoding:
+    is_plainly_foreign = any(_NOT_WESTERN.search(_PUNCTUATION.sub(b" ", data)) for data in left.values())
+    is_foreign = is_plainly_foreign or any(map(_DOUBTFUL.search, left.values()))
+    if is_plainly_foreign and not encoding:
         changes |= zip(left, decoded(b"\n".join(left.values())).split("\n"), strict=False)
     else:
         code_page = encoding if encoding and is_foreign else "cp1252"

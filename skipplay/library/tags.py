@@ -60,7 +60,13 @@ def read_tags(
     tags = tags._replace(
         also=credits.split_artists(text for text in found["artists"] if text in better and text.isprintable())
     )
-    sheet = sheet._replace(genres=genres_in(sheet.genres)) if sheet else Tags()
+    sheet = sheet or Tags()
+    sheet = sheet._replace(
+        artists=credits.split_artists(sheet.artists),
+        album="" if credits.is_placeholder(sheet.album) else sheet.album,
+        album_artist="" if credits.is_placeholder(sheet.album_artist) and tags.album_artist else sheet.album_artist,
+        genres=genres_in(sheet.genres),
+    )
     if lent or not any(sheet):
         return credits.tidied(tags.over(sheet), read["listed"])
     return credits.tidied(sheet.over(tags._replace(also=())))

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
 
 from skipplay.children import Child
-from skipplay.library.ledger import A_DAY_S, Failed, Job, Result
+from skipplay.library.jobs import A_DAY_S, Failed, Job, Result
 from skipplay.processes import yield_to_others
 
 DEADLINE_S = 60

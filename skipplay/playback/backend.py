@@ -49,8 +49,7 @@ class End(Enum):
     NO_DEVICE = "there is no sound device; connect one and press play, or use --audio-output null"
     # These are another program's doing.
     PASSED = "Next was pressed"
-    LEFT = "another track was chosen"
-    STOPPED = "MPD is stopped, or plays a stream; skipplay play goes on with the station"
+    LEFT = "it was stopped, or another track was chosen"
 
 
 class Started(NamedTuple):
@@ -83,6 +82,7 @@ class Ended(NamedTuple):
     ticket: Ticket
     how: End
     then: Arrival | None = None
+    stays_away: bool = False  # it has been stopped, or plays what is no track; only the listener ends that
 
 
 class Held(NamedTuple):

@@ -52,6 +52,12 @@ class Levels:
         if question := self._open.pop(number, None):
             self._known[question] = level
 
+    def give_up_album(self, track: Cue) -> None:
+        """So that its other tracks do not wait too. A late answer must not change their gain."""
+        if (album := self._albums.get(track.place)) and album not in self._known:
+            self._known[album] = self.best(track.place) or Level()
+            self._open = {number: question for number, question in self._open.items() if question != album}
+
     def recheck(self, place: Place) -> None:
         """Its file may have changed while it waited. Until that is known, the level counts as an estimate."""
         if level := self._known.pop(_Question(Job.WHOLE, (place,)), None):

@@ -125,6 +125,7 @@ class Mixer:
     def begin_unmeasured(self) -> None:
         with self._lock:
             if self._play and self._play.waits_since:
+                self._levels.give_up_album(self._play.cue)
                 self._begin(self._play)
 
     def give_up(self, blamed: Cue, how: End) -> None:
@@ -215,6 +216,7 @@ class Mixer:
             self._report(report)
             if isinstance(report, Started):
                 self.decks.note_device()
+                self._offer_follower()  # a seek may have loaded the file again
             elif isinstance(report, Ended):
                 self._play, self._ended = None, play if report.how is End.FINISHED else None
             else:
@@ -228,7 +230,7 @@ class Mixer:
         if level and not play.measured:
             play.measured = True
             self._report(Measured(cue.ticket, level.silent_s))
-        for start_s, end_s in level.gaps if level and not cue.album else ():
+        for start_s, end_s in level.gaps if level and not cue.album and not play.segue else ():
             if start_s <= cue.position_s < end_s - _SHORTEST_JUMP_S:
                 play.cue = cue._replace(position_s=end_s)
                 self._on_deck(Engine.seek, play.cue)

@@ -9,9 +9,11 @@ from skipplay.player.state import Halt, Halted, Loading, Now, Opening, Paused, P
 from skipplay.radio.plays import Verdict
 from skipplay.stations.pick import Origin, Pick
 
+_CHOSEN = "your choice in MPD"
+
 
 def is_anothers_doing(ended: Ended) -> bool:
-    return ended.then is not None or ended.how in (End.PASSED, End.LEFT, End.STOPPED)
+    return ended.then is not None or ended.stays_away or ended.how is End.PASSED
 
 
 def follow(state: State, ended: Ended) -> Step:
@@ -20,7 +22,7 @@ def follow(state: State, ended: Ended) -> Step:
         return Step(state)  # an order is on its way, and overrules it
     if state.station is None:
         return _open(state, arrival) if arrival else Step(state)
-    if ended.how is End.STOPPED:
+    if ended.stays_away and ended.how is End.LEFT:
         now = state.now if state.now and state.now.logged else None
         return moves.save(state).then(lambda state: moves.halt(state, Halt.STOPPED, now, paused=True))
     if arrival and isinstance(phase, Halted) and phase.now and phase.now.track.place == arrival.track.place:
@@ -29,10 +31,17 @@ def follow(state: State, ended: Ended) -> Step:
     by_itself = ended.how is End.FINISHED
     pauses = by_itself and state.stop_after
     state = replace(state, idle=state.idle + 1 if by_itself else 0, stop_after=state.stop_after and not pauses)
+    if ended.stays_away:
+        left = moves.end(state, intent, idle=state.idle)
+        return left.then(lambda state: moves.halt(state, Halt.STOPPED, paused=True))
     if arrival is None:  # its queue ran out
         return moves.move_on(state, intent, paused=pauses, idle=state.idle)
     pick = _pick(state, arrival, intent)
-    left = moves.end(queueing.after_an_ending(state), intent, idle=state.idle)
+    if not (state.now and state.now.pick.reason == _CHOSEN):  # which is no part of the player's own queue
+        state = queueing.after_an_ending(state)
+    if pick in state.queue[1:2] and pick != state.queue[0]:  # Next was pressed twice
+        state = replace(state, queue=state.queue[1:])
+    left = moves.end(state, intent, idle=state.idle)
     return left.then(lambda state: moves.begin(state, pick, paused=arrival.paused or pauses))
 
 
@@ -62,9 +71,9 @@ def _meant(now: Now, how: End) -> Verdict | None:
 
 def _pick(state: State, arrival: Arrival, intent: Verdict | None) -> Pick:
     if not arrival.was_expected:
-        return Pick(arrival.track, "your choice in MPD", Origin.QUEUE)
+        return Pick(arrival.track, _CHOSEN, Origin.QUEUE)
     meant = state.plan.if_skipped if state.plan and intent is Verdict.SKIPPED else None
-    known = filter(None, (*state.queue[:1], meant, *_planned(state), state.now.pick if state.now else None))
+    known = filter(None, (*state.queue[:2], meant, *_planned(state), state.now.pick if state.now else None))
     spare = Pick(arrival.track, "it stood ready in MPD", Origin.RADIO)
     return next((pick for pick in known if pick.track.place == arrival.track.place), spare)
 

@@ -124,7 +124,14 @@ def _ban_sounding(state: State, now: Now, artist: str | None) -> Step:
     ended = moves.end(_with_ban(state, artist or now.track), None, banned=True).also(LogBan(now.number, artist))
     if now.record.loved:  # its earlier plays lose their love too
         ended = ended.then(lambda state: _edited(state, events.Edited(log=True)))
-    return ended.then(lambda state: moves.choose(state, paused=False))
+    return ended.then(_after_a_ban)
+
+
+def _after_a_ban(state: State) -> Step:
+    """It may come from another client of a stopped player, and must not start that."""
+    if isinstance(state.phase, Halted) and state.phase.reason is Halt.STOPPED:
+        return moves.halt(state, Halt.STOPPED, paused=True)
+    return moves.choose(state, paused=False)
 
 
 def _ban_artist(state: State, on: PlayNumber | None, artist: str) -> Step:
@@ -135,7 +142,7 @@ def _ban_artist(state: State, on: PlayNumber | None, artist: str) -> Step:
     if not theirs:
         return banned
     # It began after the command was given, so it gets no verdict.
-    return banned.then(lambda state: moves.end(state, None)).then(lambda state: moves.choose(state, paused=False))
+    return banned.then(lambda state: moves.end(state, None)).then(_after_a_ban)
 
 
 def _with_ban(state: State, banned: Track | str) -> State:

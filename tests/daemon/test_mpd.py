@@ -129,6 +129,27 @@ def test_the_players_own_commands_and_a_pause_from_either_side(party):
     assert home.verdicts()[-2] == "accepted"
 
 
+def test_nexts_in_one_burst_neither_stop_the_music_nor_bring_back_the_listeners_old_queue(party):
+    party.mpc("add", *map(party.server.uri, party.paths[30:33]))
+    party.mpc("play", 3)
+    play = party.start()["play"]
+    party.server.until(lambda: len(party.server.queue) == 5)
+    party.server.client.command_list_ok_begin()
+    for _ in range(3):
+        party.server.client.next()
+    party.server.client.command_list_end()
+    status = party.home.wait(lambda status: status["play"] != play and status["phase"] == "playing")
+    assert (status["track"]["origin"], party.server.queue[:3]) == ("radio", party.paths[30:33])
+
+
+def test_a_ban_leaves_a_stopped_player_stopped(party):
+    party.start("--seed", party.paths[0])
+    party.mpc("stop")
+    party.home.wait(lambda status: status["phase"] == "halted")
+    assert party.home.do("ban")["phase"] == "halted"
+    assert party.server.client.status()["state"] == "stop"
+
+
 def test_love_and_ban_by_channel_and_by_sticker(party):
     home, uri = party.home, party.server.uri
     party.start("--seed", party.paths[0])
@@ -232,3 +253,4 @@ def test_a_wrong_address_or_password_gets_one_line_that_keeps_it_secret(home):
 def test_addresses(monkeypatch, given, address):
     monkeypatch.delenv("MPD_PORT", raising=False)
     assert addresses(given) == [address]
+    assert "secret" not in str(addresses(f"/secret@{given}")[0])

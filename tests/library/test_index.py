@@ -18,7 +18,7 @@ from skipplay.demo.styles import RATE, STYLES, compose
 from skipplay.library import examine, manifest, scan, words
 from skipplay.library.index import index_file, index_folder, reading
 from skipplay.library.indexer import Pass
-from skipplay.library.ledger import Arriving, Failed, Job
+from skipplay.library.jobs import Arriving, Failed, Job
 from skipplay.library.tags import read_tags
 from skipplay.library.track import Place, Tags
 from skipplay.library.workers import Workers

@@ -7,8 +7,9 @@ import mutagen
 import pytest
 from mutagen import flac
 
+from skipplay.config.settings import Settings
 from skipplay.errors import SkipplayError
-from skipplay.library import cue, embedded, playlists
+from skipplay.library import cue, embedded, playlists, tag_text
 from skipplay.library.playlists import Entry
 from skipplay.text import read_text
 from tests.library.test_index import index, stored
@@ -55,6 +56,9 @@ def read(music, text, encoding="utf-8"):
         lambda name: "D:\\My Songs\\" + name.replace("/", "\\"),
         lambda name: "file:///C:/Users/me/Music/" + quote(name),
         lambda name: f"/Volumes/old drive/{name}",
+        lambda name: "local:track:" + quote(name),
+        lambda name: f"smb://nas/Music/{name}",
+        lambda name: "file://D:\\M\\" + name.replace("/", "\\"),
         lambda name: f"../../elsewhere/{name}",
     ],
 )
@@ -91,6 +95,22 @@ def test_a_list_in_a_code_page(music, encoding):
     (music / "x.cue").write_bytes(sheet("CDImage.wav", artist, title).encode(encoding))
     (parts,) = cue.read_sheets(str(music), ["x.cue", file.name])[0].values()
     assert (parts[0].tags.artists, parts[0].tags.title) == ((artist,), f"{title} 1")
+
+
+@pytest.mark.parametrize(("encoding", "artist"), [("cp1250", "Czesław Wiśniewski"), ("big5", "張學友")])
+def test_the_setting_names_another_code_page(tmp_path, encoding, artist):
+    code_page = Settings().changed({"tag_encoding": encoding}).tag_encoding
+    (tmp_path / "x.cue").write_bytes(sheet("a.wav", artist).encode(encoding))
+    assert cue.read_sheets(str(tmp_path), ["x.cue", "a.flac"], code_page)[0]["a.flac"][0].tags.artists == (artist,)
+    misread = artist.encode(encoding).decode("latin-1")
+    assert tag_text.mended([misread], code_page) == ({misread: artist}, True)
+
+
+def test_a_stale_sheet_leaves_a_short_song_alone(tmp_path):
+    song(tmp_path / "kept.flac")
+    (tmp_path / "x.cue").write_text(sheet("Whole Album.wav"))
+    parts, broken = cue.read_sheets(str(tmp_path), ["x.cue", "kept.flac"])
+    assert (parts, "Whole Album.wav" in broken["x.cue"]) == ({}, True)
 
 
 def test_what_is_no_text_is_refused(tmp_path):

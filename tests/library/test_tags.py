@@ -118,6 +118,11 @@ def test_a_huge_cover_is_passed_over(home):
         (Tags("", ("Nora, Ivo",), album_artist="Nora"), [], "Nora|Ivo"),
         (Tags("", ("Ivo x Nora",), album_artist="Nora"), [], "Ivo|Nora"),
         (Tags("", ("Nora/Ivo",), album_artist="Nora"), [], "Nora|Ivo"),
+        (Tags("", ("U2/Ivo",), album_artist="U2"), [], "U2|Ivo"),
+        (Tags("", ("王菲&陈奕迅",), album_artist="王菲"), [], "王菲|陈奕迅"),
+        (Tags("", ("Nora (with Ivo)",), album_artist="Nora"), [], "Nora|Ivo"),
+        (Tags("", ("Nora, The Tides",), album_artist="Nora"), [], "Nora|The Tides"),
+        (Tags("", ("Nora (with Ivo)",)), [], "Nora (with Ivo)"),
         (Tags("", ("Nora、Ivo",)), [], "Nora|Ivo"),
         (Tags("", ("Nora",)), ["Somebody Else"], "Nora"),
         (Tags("", ("AC/DC",), album_artist="AC"), [], "AC/DC"),
@@ -130,7 +135,7 @@ def test_credits_by_a_files_own_tags(tags, listed, artists):
 
 
 def test_credits_by_the_librarys_other_artists_and_a_ban_on_either_name(home):
-    names = ["Nora Vale & Ivo", "Earth, Wind & Fire", "Simon & Garfunkel", "Paul Simon", "Earth", "Ivo x Zed", "Ivo"]
+    names = ["Nora Vale & Ivo", "Earth, Wind & Fire", "Simon & Garfunkel", "Simon", "Earth", "Ivo x Zed", "Ivo"]
     for number, name in enumerate(names):
         song(home.music / f"{number}.flac", number, artist=name)
     home.index(home.music)

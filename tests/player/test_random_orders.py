@@ -39,6 +39,8 @@ class Chaos:
             report, state = self.bench.backend.reports.popleft(), self.bench.state
             if report in (Started(state.ticket, LENGTH_S), Ended(state.ticket, End.NO_DEVICE)):
                 self.sounded[state.phase.now.number] = state.phase.now.track
+            if report == Ended(state.ticket, End.PASSED):
+                self.may_be_skipped.add(state.pressable)
             self.bench.send(report)
 
     def press(self):

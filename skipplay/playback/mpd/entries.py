@@ -57,8 +57,11 @@ class Entries:
         self._version = status.version
         return status
 
-    def note_heard(self, entry: int) -> None:
-        self._heard.add(entry)
+    def note_heard(self, status: Status) -> None:
+        """Unless the order is random, those before the one that sounds have had their turn too."""
+        if (entry := status.sounding) is None:
+            return
+        self._heard.update([entry] if status.random or entry not in self.ids else self.ids[: self.ids.index(entry) + 1])
         self._ranked_for = None  # MPD may have shuffled as it began
         self.future = self.future[self.future.index(entry) + 1 :] if entry in self.future else self.future
 

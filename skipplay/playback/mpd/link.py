@@ -1,5 +1,6 @@
 """Finding MPD and connecting to it, as its other clients do. No message holds the password."""
 
+import logging
 import os
 import re
 from collections.abc import Iterator
@@ -15,6 +16,8 @@ Client: TypeAlias = Any
 Refused: type[Exception] = mpd.CommandError  # the connection is still good
 BROKEN = (OSError, UnicodeError, mpd.MPDError, SkipplayError)
 
+logging.getLogger("mpd").setLevel(logging.WARNING)  # it logs each try to connect
+
 _PORT = 6600
 _SYSTEM_SOCKET = "/run/mpd/socket"
 _TIMEOUT_S = 3
@@ -27,7 +30,8 @@ class Address:
     password: str = field(default="", repr=False)
 
     def __str__(self) -> str:
-        return self.host if self.port is None else f"{self.host}:{self.port}"
+        host = re.sub(".+@", "…@", self.host, flags=re.DOTALL)  # a password that begins with / passes for a path
+        return host if self.port is None else f"{host}:{self.port}"
 
 
 def addresses(configured: str | None) -> list[Address]:

@@ -60,7 +60,7 @@ class Session:
         if self._cue and track and before and track.place == before.place:
             self._status = status._replace(volume=self._status.volume, state=self._status.state)
         else:
-            self._went(End.STOPPED if status.state == "stop" else End.LEFT, status._replace(volume=-1))
+            self._went(End.LEFT, status._replace(volume=-1))
 
     def look(self) -> None:
         """Report what has changed, and put the queue right."""
@@ -108,8 +108,7 @@ class Session:
                 return
             elif not self._play(cue, status):
                 return
-        assert self._status.song is not None
-        self._entries.note_heard(self._status.song)
+        self._entries.note_heard(self._status)
         self._cue = cue._replace(paused=self._status.state == "pause")
         self.set_paused(cue.paused)
         self._report(Started(cue.ticket, self._status.duration_s))
@@ -157,8 +156,7 @@ class Session:
     def _went(self, how: End, status: Status) -> None:
         was_expected, track = status.sounding in self._entries.future, self._track_of(status.sounding)
         self._status, self._track, self._cue, self._ahead, self._arrived_at = status, track, None, None, None
-        if status.sounding is not None:
-            self._entries.note_heard(status.sounding)
+        self._entries.note_heard(status)
         if not self._attends:
             return
         if track:
@@ -167,13 +165,13 @@ class Session:
             self._report(Ended(self._ticket, how, arrival))
             return
         ran_dry = status.song is None and how in (End.FINISHED, End.PASSED) and not status.single
-        self._report(Ended(self._ticket, how if ran_dry else End.STOPPED))
+        self._report(Ended(self._ticket, how, stays_away=not ran_dry))
 
     def _go_to_the_listeners_next(self, status: Status) -> None:
+        self._entries.arrange([], status)
         if status.state == "stop":
-            self._client.play()
+            self._client.playid(self._entries.read().next)
         else:
-            self._entries.arrange([], status)
             self._client.next()
         self._went(End.LEFT, self._entries.read())
 

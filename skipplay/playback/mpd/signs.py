@@ -64,10 +64,11 @@ def ending(
         loops = now.repeat and (now.single or now.length == 1)
         return End.FINISHED if loops and is_over and now.elapsed_s < before.elapsed_s - 1 else None
     was_removed = before.song not in queue and not now.consume
-    is_dry = now.state == "stop" and now.song is None and before.next is None
+    was_short = before.next is None or (before.next in ours and not now.consume)  # or else it may have been cleared
+    is_dry = now.state == "stop" and now.song is None and was_short
     goes_on = is_dry or (now.sounding is not None and (now.sounding == before.next or now.sounding in ours))
     if is_over and not was_removed and (goes_on or (before.single and now.song == before.next)):
         return End.FINISHED
-    if goes_on and not was_removed and reached_s > _UNHEARD_S and (now.length or not is_dry):
+    if goes_on and not was_removed and (now.length if is_dry else reached_s > _UNHEARD_S):
         return End.PASSED
-    return End.STOPPED if now.state == "stop" else End.LEFT
+    return End.LEFT
