@@ -95,9 +95,7 @@ def walk(
                 entry = entries[name]
                 try:
                     if name[0] == "." and _HIDDEN.match(name):
-                        if not _NO_MUSIC_HIDDEN.match(name) and (
-                            _holds_audio(entry.path) if entry.is_dir(follow_symlinks=False) else is_audio(name)
-                        ):
+                        if may_touch(entry.path) and _hides_music(entry):
                             passed_over[name] = "hidden"
                     elif entry.is_symlink() and not leads_somewhere_new(entry):
                         continue
@@ -117,6 +115,12 @@ def walk(
 def audio_files(folder: str) -> Iterator[str]:
     for found in walk([folder]):
         yield from (os.path.join(found.path, name) for name in found.stamps if is_audio(name))
+
+
+def _hides_music(entry: os.DirEntry[str]) -> bool:
+    if _NO_MUSIC_HIDDEN.match(entry.name):
+        return False
+    return _holds_audio(entry.path) if entry.is_dir(follow_symlinks=False) else is_audio(entry.name)
 
 
 def _holds_audio(folder: str) -> bool:
