@@ -2,8 +2,8 @@
 
 import os
 import sqlite3
-from collections.abc import Callable, Sequence
-from contextlib import closing, nullcontext
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 
 from skipplay import places
@@ -43,6 +43,21 @@ def connect(
         connection.close()
         raise
     return connection
+
+
+@contextmanager
+def disposable(path: str, migrations: Sequence[str]) -> Iterator[sqlite3.Connection]:
+    """For a file in the cache. One that turns out damaged is removed, so the next use begins afresh."""
+    try:
+        with closing(connect(path, migrations)) as connection:
+            yield connection
+    except sqlite3.DatabaseError as error:
+        if not is_damage(error):
+            raise
+        for suffix in ("", "-wal", "-shm"):
+            with suppress(FileNotFoundError):
+                os.remove(path + suffix)
+        raise SkipplayError(f"{path} was damaged, and has been removed; try again") from None
 
 
 def connect_to_read(path: str) -> sqlite3.Connection:

@@ -1,6 +1,5 @@
 """Islands of Music: the layout, with its terrain, weather and labels."""
 
-from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -10,17 +9,13 @@ from scipy import ndimage
 
 from skipplay.analysis.layout import QUALITIES
 from skipplay.arrays import Floats, Ints
-from skipplay.atlas import words
+from skipplay.atlas.labels import Label, Labeller
 from skipplay.atlas.layout import lay_out
-from skipplay.atlas.words import Words
-from skipplay.config.settings import Settings
+from skipplay.atlas.library import Library
+from skipplay.config.settings import AUTO, Settings
 from skipplay.errors import SkipplayError
-from skipplay.library import snapshot as snapshots
-from skipplay.library.index import Index, index_folder, reading
-from skipplay.library.snapshot import Snapshot
+from skipplay.library.index import reading
 from skipplay.library.track import Track
-from skipplay.radio.filters import Bans, offerable
-from skipplay.text import printable
 
 LAYER_NAMES = ("timbre", "mostly timbre", "the measure", "mostly rhythm", "rhythm")
 MIDDLE = len(LAYER_NAMES) // 2
@@ -28,61 +23,48 @@ SEA_LEVEL = 0.4
 _GENRE_CHARTS = 24
 
 Spot = tuple[float, float]  # x and y, from 0 to 1
-Region = tuple[Ints, dict[int, list[str]], dict[int, int]]
 
 
 class Island(NamedTuple):
     spot: Spot  # of its peak
-    words: list[str]
-    tracks: int
+    label: Label
+    tracks: Ints  # positions in the library
 
 
-def open_atlas(settings: Settings, *, afresh: bool = False) -> "Atlas":
-    with reading(index_folder(settings)) as index:
-        snapshot = snapshots.load(index, settings.recipe, or_best=True)
-        return Atlas(snapshot, index, available(snapshot, settings), afresh=afresh)
+class Survey(NamedTuple):
+    islands: list[Island]  # largest first
+    island_of_cell: Ints  # -1 where the nearest peak is under the sea
 
 
-def available(snapshot: Snapshot, settings: Settings) -> Ints:
-    """Without the jingles and the long mixes, which would make poor seeds."""
-    slots = np.flatnonzero(offerable(snapshot.catalog, settings.rules, Bans(), christmas=True))
-    if len(slots) < 2:
-        held = "only one analysed track" if len(slots) else "no analysed tracks"
-        raise SkipplayError(f"the library has {held}, too few to arrange; run skipplay index DIR")
-    return slots
+def open_atlas(settings: Settings, measure: str = AUTO, *, afresh: bool = False) -> "Atlas":
+    return Atlas(Library(settings, measure), afresh=afresh)
 
 
 class Atlas:
-    def __init__(self, snapshot: Snapshot, index: Index, slots: Ints, *, afresh: bool = False) -> None:
-        self.snapshot, self.slots = snapshot, slots
-        self.layout = lay_out(snapshot, index, self.slots, afresh=afresh)
+    def __init__(self, library: Library, *, afresh: bool = False) -> None:
+        self.library, self.snapshot, self.slots = library, library.snapshot, library.slots
+        with reading(self.snapshot.folder) as index:
+            self.layout = lay_out(self.snapshot, index, self.slots, afresh=afresh)
         self.spots = self.layout.spots()
         self.cells = self.layout.units[..., 0]
         self.heights = np.array([_terrain(votes) for votes in self.layout.heights()])
-        self._labelled: list[Region] = []
-
-    @cached_property
-    def words(self) -> Words:
-        with reading(self.snapshot.folder) as index:
-            return words.gather(self.snapshot, index, self.slots)
-
-    def label(self) -> list[Region]:
-        """The slow part, done when it is first needed."""
-        self._labelled = self._labelled or [self._label(layer) for layer in range(len(LAYER_NAMES))]
-        return self._labelled
+        self._surveys: dict[int, Survey] = {}
 
     @cached_property
     def weather(self) -> list[str]:
-        """The names of the charts on offer. Rarer genres have one too, if asked for by name."""
-        genres = Counter(genre.lower() for tags in self.words.tags for genre in tags.genres)
-        return list(dict.fromkeys([*QUALITIES, *(printable(genre) for genre, _ in genres.most_common(_GENRE_CHARTS))]))
+        """The names of the charts on offer. Any other word that describes tracks has one too, if asked for by name."""
+        traits = self.library.traits
+        sizes = np.diff(traits.held.indptr) * traits.is_genre
+        genres = [traits.words[at] for at in np.argsort(-sizes, kind="stable")[:_GENRE_CHARTS] if sizes[at]]
+        return list(dict.fromkeys([*QUALITIES, *genres]))
 
     def chart(self, name: str) -> Floats:
         """Layers x rows x columns in 0 to 1: a quality's mean rank, or a genre's share."""
         if name in QUALITIES:
-            values = words.ranks(self.snapshot.qualities[self.slots, QUALITIES.index(name)])
-        elif name.lower() in self.words.terms[: self.words.written]:
-            values = self.words.counts[:, [self.words.terms.index(name.lower())]].toarray()[:, 0]
+            ranks = self.snapshot.qualities[self.slots, QUALITIES.index(name)].argsort().argsort()
+            values = (ranks + 0.5) / len(ranks)
+        elif (column := self.library.traits.column(name)) is not None:
+            values = self.library.traits.of_tracks(column)
         else:
             raise SkipplayError(f"there is no chart called {name}; choose islands, {', '.join(self.weather)}")
 
@@ -94,31 +76,32 @@ class Atlas:
         means: Floats = spread(values) / spread(None).clip(1e-9)
         return means
 
-    def islands(self, layer: int) -> list[Island]:
-        """One for each peak above the sea, largest first."""
-        rows, columns = self.heights.shape[1:]
-        _, labels, sizes = self.label()[layer]
-        peaks = [peak for peak in labels if self.heights[layer].flat[peak] > SEA_LEVEL]
-        found = [
-            Island(((peak % columns + 0.5) / columns, (peak // columns + 0.5) / rows), labels[peak], sizes[peak])
-            for peak in peaks
-        ]
-        return sorted(found, key=lambda island: -island.tracks)
+    def survey(self, layer: int) -> Survey:
+        """The slow part, done when it is first needed."""
+        if layer not in self._surveys:
+            self._surveys[layer] = self._survey(layer)
+        return self._surveys[layer]
+
+    def seeds(self, island: Island) -> list[int]:
+        """From the tracks that its name describes."""
+        column = self.library.traits.column(island.label.head)
+        if column is None:
+            return self.library.seeds(island.tracks)
+        named = island.tracks[self.library.traits.of_tracks(column)[island.tracks] > 0]
+        return self.library.seeds(named if len(named) else island.tracks)
 
     def at(self, layer: int, x: float, y: float, most: int) -> tuple[list[Track], int, str]:
         """The nearest tracks, how many lie in that cell, and its island's words."""
         rows, columns = self.heights.shape[1:]
         cell = min(rows - 1, int(y * rows)) * columns + min(columns - 1, int(x * columns))
-        away = (((self.spots[layer] - (x, y)) * (columns, rows)) ** 2).sum(axis=1) + (self.cells[layer] != cell)
+        across, down = self.spots[layer].T
+        away = ((across - x) * columns) ** 2 + ((down - y) * rows) ** 2 + (self.cells[layer] != cell)
         nearest = np.argpartition(away, min(most, len(away) - 1))[:most]
         with reading(self.snapshot.folder) as index:
             tracks = [self.snapshot.track(index, slot) for slot in self.slots[nearest[np.argsort(away[nearest])]]]
-        peaks, labels, _ = self.label()[layer]
-        return (
-            list(filter(None, tracks)),
-            int((self.cells[layer] == cell).sum()),
-            ", ".join(labels.get(peaks[cell], [])),
-        )
+        islands, island_of_cell = self.survey(layer)
+        words = str(islands[island_of_cell[cell]].label) if island_of_cell[cell] >= 0 else ""
+        return list(filter(None, tracks)), int((self.cells[layer] == cell).sum()), words
 
     def spots_of(self, ids: Sequence[int], blend: float) -> dict[int, Spot]:
         at = np.flatnonzero(np.isin(self.layout.ids, ids))
@@ -126,8 +109,12 @@ class Atlas:
             zip(self.layout.ids[at].tolist(), map(tuple, blended(self.spots[:, at], blend).tolist()), strict=True)
         )
 
-    def _label(self, layer: int) -> Region:
-        """Each cell's peak, found by walking uphill; and each peak's words and number of tracks."""
+    @cached_property
+    def _labeller(self) -> Labeller:
+        return Labeller(self.library)
+
+    def _survey(self, layer: int) -> Survey:
+        """A cell belongs to the peak that is found by walking uphill."""
         height = self.heights[layer]
         order = np.argsort(height, axis=None, kind="stable")
         rank = np.argsort(order).reshape(height.shape)
@@ -135,9 +122,17 @@ class Atlas:
         while (peaks[peaks] != peaks).any():
             peaks = peaks[peaks]
         of_track = peaks[self.cells[layer]]
-        groups = {peak: np.flatnonzero(of_track == peak) for peak in np.unique(of_track).tolist()}
-        labels = self.words.labels(words.membership(list(groups.values()), len(self.slots)))
-        return peaks, dict(zip(groups, labels, strict=True)), {peak: len(group) for peak, group in groups.items()}
+        sizes = np.bincount(of_track, minlength=height.size) * (height.ravel() > SEA_LEVEL)
+        summits = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)].tolist()
+        groups = [np.flatnonzero(of_track == peak) for peak in summits]
+        rows, columns = height.shape
+        islands = [
+            Island(((peak % columns + 0.5) / columns, (peak // columns + 0.5) / rows), label, group)
+            for peak, label, group in zip(summits, self._labeller.labels(groups) if groups else [], groups, strict=True)
+        ]
+        island_of_peak = np.full(height.size, -1)
+        island_of_peak[summits] = np.arange(len(summits))
+        return Survey(islands, island_of_peak[peaks])
 
 
 def blended(stack: Floats, blend: float) -> Floats:

@@ -24,7 +24,7 @@ class Layout(NamedTuple):
     ids: Ints
     units: Ints  # layers x tracks x _VOTES, best first
     shape: Ints
-    arranged_for: Ints  # how many tracks there were
+    arranged_for: Ints  # how many tracks the measure knew well
 
     @property
     def grid_shape(self) -> som.Shape:
@@ -50,8 +50,9 @@ def lay_out(snapshot: Snapshot, index: Index, slots: Ints, *, afresh: bool) -> L
     path, ids = os.path.join(snapshot.folder, f"map-{snapshot.measure.name}.npz"), snapshot.ids[slots]
     kept = None if afresh else _load(path)
     placed = np.isin(ids, kept.ids if kept else [])
-    if kept is None or len(ids) > 3 * kept.arranged_for or placed.mean() < 0.2:
-        layout = _arranged(views.layers(snapshot, index, slots), ids)
+    known = _well_known(snapshot, slots)
+    if kept is None or known > 3 * kept.arranged_for or placed.mean() < 0.2:
+        layout = _arranged(views.layers(snapshot, index, slots), ids, known)
     elif not placed.all():
         layers, old = views.layers(snapshot, index, slots), _subset(kept, ids[placed])
         # The old tracks' places give the model vectors, even if the embedding was refitted since.
@@ -68,13 +69,20 @@ def lay_out(snapshot: Snapshot, index: Index, slots: Ints, *, afresh: bool) -> L
     return _subset(layout, ids)
 
 
-def _arranged(layers: list[Floats], ids: Ints) -> Layout:
+def _well_known(snapshot: Snapshot, slots: Ints) -> int:
+    """A track that the network has yet to hear lies at a guess."""
+    if not (snapshot.measure.listens and snapshot.logits):
+        return len(slots)
+    return int(np.count_nonzero(~np.isnan(snapshot.logits[:][slots[slots < len(snapshot.logits)], 0])))
+
+
+def _arranged(layers: list[Floats], ids: Ints, known: int) -> Layout:
     cells = min(_MOST_CELLS, max(12, len(ids) / _TRACKS_A_CELL))
     rows = round((cells / _ASPECT) ** 0.5)
     shape = rows, int(cells // rows)
     sample = np.argsort(ids)[:_TRAINING_SAMPLE]  # ids are random
     stack = som.train([points[sample] for points in layers], shape)
-    return Layout(ids, _units(layers, stack), np.array(shape), np.array(len(ids)))
+    return Layout(ids, _units(layers, stack), np.array(shape), np.array(known))
 
 
 def _units(layers: list[Floats], stack: list[Floats]) -> Ints:

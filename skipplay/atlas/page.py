@@ -1,34 +1,69 @@
 """The map as one self-contained web page."""
 
+import base64
 import json
 from importlib import resources
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from skipplay.atlas import charts
 from skipplay.atlas.atlas import LAYER_NAMES, SEA_LEVEL, Atlas
+from skipplay.library.index import reading
 from skipplay.library.track import id_text
 from skipplay.text import printable
 
+_SCRIPTS = ("library.js", "ground.js", "map.js", "gestures.js", "panel.js", "main.js")
+
 
 def page(atlas: Atlas) -> bytes:
-    data = {
+    files = resources.files("skipplay.atlas") / "page"
+    template, style, *scripts = ((files / name).read_text("utf-8") for name in ("page.html", "page.css", *_SCRIPTS))
+    before, after = template.replace("/*STYLE*/", style).replace("/*SCRIPT*/", "\n".join(scripts)).split("/*DATA*/")
+    data = printable(json.dumps(_data(atlas), ensure_ascii=False, separators=(",", ":")))
+    return (before + data.replace("<", "\\u003c") + after).encode()
+
+
+def _data(atlas: Atlas) -> dict[str, Any]:
+    layers, traits = len(LAYER_NAMES), atlas.library.traits
+    with reading(atlas.snapshot.folder) as index:
+        tracks = index.names_in(atlas.snapshot.files[atlas.slots].tolist())
+    return {
         "shape": atlas.layout.grid_shape,
         "margin": charts.MARGIN,
         "seaLevel": SEA_LEVEL,
         "terrain": charts.TERRAIN,
         "weather": charts.WEATHER,
-        "heights": atlas.heights.reshape(len(LAYER_NAMES), -1).round(3).tolist(),
-        "charts": [[name, atlas.chart(name).reshape(len(LAYER_NAMES), -1).round(2).tolist()] for name in atlas.weather],
-        "islands": [
-            [[*island.spot, island.words] for island in atlas.islands(layer)[:30]] for layer in range(len(LAYER_NAMES))
-        ],
-        "spots": np.round(1000 * atlas.spots).astype(int).reshape(len(LAYER_NAMES), -1).tolist(),
-        "tracks": [
-            [printable(tags.title), printable(", ".join(tags.artists)), id_text(track)]
-            for tags, track in zip(atlas.words.tags, atlas.layout.ids.tolist(), strict=True)
+        "heights": atlas.heights.reshape(layers, -1).round(3).tolist(),
+        "charts": {name: atlas.chart(name).reshape(layers, -1).round(2).tolist() for name in atlas.weather},
+        "surveys": [_survey(atlas, layer) for layer in range(layers)],
+        "spots": [_packed((spots * 2**16).astype("<u2")) for spots in atlas.spots],
+        "ids": _packed(atlas.library.ids.astype(">i8")),
+        "tracks": tracks,
+        "words": [
+            [word, bool(traits.is_genre[at]), _packed(np.packbits(traits.of_tracks(at) > 0))]
+            for at, word in enumerate(traits.words)
         ],
     }
-    # With no "<" in it, nothing in a tag can end the script element.
-    embedded = json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
-    return resources.files(__package__).joinpath("page.html").read_text("utf-8").replace("MAP_DATA", embedded).encode()
+
+
+def _survey(atlas: Atlas, layer: int) -> dict[str, Any]:
+    islands, island_of_cell = atlas.survey(layer)
+    return {
+        "islandOfCell": island_of_cell.tolist(),
+        "islands": [
+            {
+                "spot": island.spot,
+                "name": island.label.name,
+                "more": island.label.more,
+                "size": len(island.tracks),
+                "seeds": list(map(id_text, atlas.seeds(island))),
+            }
+            for island in islands
+        ],
+    }
+
+
+def _packed(values: NDArray[Any]) -> str:
+    return base64.b64encode(values.tobytes()).decode()

@@ -40,8 +40,8 @@ def draw(atlas: Atlas, chart: str, out: BinaryIO) -> None:
     dots = atlas.spots[MIDDLE, :: len(atlas.slots) // _MOST_DOTS + 1]
     axes.scatter(dots[:, 0], dots[:, 1], s=4, c="white", alpha=0.55, linewidths=0)
     outline = [patheffects.withStroke(linewidth=3, foreground="#10243f", alpha=0.8)]
-    for island in atlas.islands(MIDDLE)[:30]:
-        for text, size, weight, rise in ((island.words[:1], 15, "bold", 7), (island.words[1:], 10, "normal", -9)):
+    for island in atlas.survey(MIDDLE).islands[:30]:
+        for text, size, weight, rise in (([island.label.name], 15, "bold", 7), (island.label.more, 10, "normal", -9)):
             axes.annotate(
                 ", ".join(word[:24] for word in text),
                 island.spot,

@@ -9,7 +9,8 @@ from skipplay.errors import SkipplayError
 # Naming them here spares a hotkey the import of argparse. A test keeps this equal to the parser's commands.
 IN_PROCESS = (
     *("start", "status", "daemon", "demo", "index", "library", "matrix", "similar", "playlist", "history"),
-    *("eval", "tune", "compare", "inspect", "map", "browse", "model", "backup", "doctor", "completions", "help"),
+    *("eval", "tune", "compare", "inspect", "map", "browse", "artists", "model", "backup", "doctor"),
+    *("completions", "help"),
 )
 
 

@@ -43,29 +43,41 @@ def tell(note: str) -> None:
 
 
 @contextmanager
-def progress_bar() -> Iterator[Callable[[Progress], None]]:
-    """On standard error, if that is a terminal."""
+def bar() -> Iterator[Callable[[str, int, int | None, float | None], None]]:
+    """On standard error, if that is a terminal. It takes the work, how much is done of what, and the time left."""
     if not sys.stderr.isatty():
-        yield lambda _: None
+        yield lambda *_: None
         return
     from rich import console, progress
 
     columns = ("{task.description}", progress.BarColumn(), progress.MofNCompleteColumn(), "{task.fields[left]}")
     # No refresh thread: the workers are forked from this process.
-    with progress.Progress(*columns, console=console.Console(stderr=True), auto_refresh=False, transient=True) as bar:
-        task = bar.add_task("scanning", total=None, left="")
+    with progress.Progress(
+        *columns,
+        console=console.Console(stderr=True),
+        auto_refresh=False,
+        transient=True,
+        redirect_stdout=sys.stdout.isatty(),
+    ) as shown:
+        task = shown.add_task("scanning", total=None, left="")
 
-        def show(now: Progress) -> None:
-            bar.update(
-                task,
-                description="scanning" if now.scanning else "listening" if now.unheard else "analysing",
-                total=now.counts.found or None,
-                completed=max(0, now.counts.found - now.counts.pending - now.unheard),
-                left=f"{roughly(now.left_s)} left" if now.left_s else "",
-                refresh=True,
-            )
+        def show(work: str, done: int, total: int | None, left_s: float | None) -> None:
+            left = f"{roughly(left_s)} left" if left_s else ""
+            shown.update(task, description=work, total=total, completed=done, left=left, refresh=True)
 
         yield show
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[Progress], None]]:
+    """For the indexer."""
+    with bar() as show:
+        yield lambda now: show(
+            "scanning" if now.scanning else "listening" if now.unheard else "analysing",
+            max(0, now.counts.found - now.counts.pending - now.unheard),
+            now.counts.found or None,
+            now.left_s,
+        )
 
 
 def reach_from_afar(paths: Sequence[str]) -> dict[str, Reach]:

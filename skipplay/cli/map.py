@@ -7,6 +7,7 @@ from argparse import Namespace
 from skipplay.atlas.atlas import open_atlas
 from skipplay.cli import attach
 from skipplay.cli.common import open_library, replacing, settings_from
+from skipplay.config.settings import AUTO
 from skipplay.errors import SkipplayError
 from skipplay.extras import require
 from skipplay.protocol import launch
@@ -21,12 +22,13 @@ def run(arguments: Namespace) -> None:
     if suffix == ".png":
         require("plot", "a picture")
     settings = settings_from(arguments)
+    measure = arguments.measure or AUTO
     open_library(settings)
-    atlas = open_atlas(settings, afresh=arguments.rebuild)
+    atlas = open_atlas(settings, measure, afresh=arguments.rebuild)
     if suffix is None:
         launch.ensure_daemon()
         app = attach.application(settings)
-        app.opens_with = "map"
+        app.opens_with, app.map_measure = "map", measure
         attach.show(app)
         return
     with replacing(arguments.output) as out:

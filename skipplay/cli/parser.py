@@ -138,6 +138,25 @@ def build() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]
     add("--layer", default="islands", help="for a picture: bass, pace, brightness, loudness or a genre")
     add = command("browse", "show the artists as a tree of labelled groups", json=True)
     add("--depth", type=_positive(int), help="levels to print (default 2, or all in JSON)")
+    add = command("artists", "list the artists like one, or fetch the artists' articles from Wikipedia", json=True)
+    add("action", choices=["similar", "fetch"])
+    add(
+        "name",
+        nargs="*",
+        metavar="NAME",
+        help="an artist; fetch takes all that it has not asked about, if none is named",
+    )
+    add(
+        "--by",
+        choices=["text", "sound", "both"],
+        default="both",
+        type=str.lower,
+        help="what similar goes by (default both)",
+    )
+    add("-n", type=_positive(int), default=10, help="how many similar ones (default 10)")
+    add("--contact", metavar="ADDRESS", help="your email address, for Wikipedia, which then lets fetch go faster")
+    add("--api", metavar="URL", help="the api.php of a mirror of the English Wikipedia")
+    add("-y", "--yes", action="store_true", help="fetch without asking")
     add = command("model", "show or install the neural model, which the best measure needs")
     add("action", nargs="?", default="show", choices=["show", "install"])
     add("--from", dest="wheel", metavar="FILE", help="a copy of musicnn-0.1.0-py3-none-any.whl, in place of a download")

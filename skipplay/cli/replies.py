@@ -45,7 +45,7 @@ def _lines(command: str, reply: dict[str, Any]) -> Iterator[str]:
     elif "groups" in reply:
         for group in reply["groups"]:
             about = "".join(f"  {group[key]}" for key in ("artist", "year") if group.get(key))
-            yield f"{group['tracks']:>6}  {group['name']}{about}"
+            yield f"{group['tracks']:>6}  {group['name']}{about}  {', '.join(group.get('words', ()))}".rstrip()
     elif "tracks" in reply:
         listed = [f"{track['id'] or '':19}  {name(track)}  {track['path']}" for track in reply["tracks"]]
         yield from listed or ([] if "total" in reply else [_NO_LOVES if command == "loved" else "nothing matches"])

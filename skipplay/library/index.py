@@ -245,13 +245,22 @@ class Index:
     def all_tracks(self) -> list[Track]:
         return list(self._tracks(f"WHERE {PLAYABLE} AND track IS NOT NULL ORDER BY path, name, start_s"))
 
-    def all_tags(self) -> Iterator[tuple[int, str, Tags]]:
-        """(slot, folder, tags) of each playable file."""
-        rows = self.db.execute(
-            f"""SELECT slot, path, tags FROM files NOT INDEXED  -- in the order on disk
-                CROSS JOIN folders ON folders.id = folder CROSS JOIN tracks ON tracks.id = track WHERE {PLAYABLE}"""
-        )
-        return ((slot, os.fsdecode(path), tags_from_json(tags)) for slot, path, tags in rows)
+    def tags_of(self, files: Sequence[int]) -> dict[int, Tags]:
+        query = "SELECT files.id, tags FROM json_each(?) CROSS JOIN files ON files.id = value"
+        return {file: tags_from_json(tags) for file, tags in self.db.execute(query, [json.dumps(sorted(files))])}
+
+    def names_in(self, files: Sequence[int]) -> list[Any]:
+        """The title, the artists and the album of each, as lists. For a whole library, this is the quick way."""
+        (listed,) = self.db.execute(
+            """SELECT group_concat(coalesce(json_extract(tags, '$[0]', '$[1]', '$[2]'), '["", [], ""]'))
+               FROM json_each(?) LEFT JOIN files ON files.id = value""",
+            [json.dumps(files)],
+        ).fetchone()
+        return list(json.loads(f"[{listed}]"))
+
+    def folders(self) -> list[tuple[bytes, bytes]]:
+        """The root and the path of each folder of the library that is there."""
+        return self.db.execute("SELECT root, path FROM folders WHERE signature NOT NULL AND root != x''").fetchall()
 
     def unanalysed(self, count: int) -> list[Track]:
         """The files that the indexer will reach last, so that they stay the same while it works."""

@@ -29,7 +29,7 @@ class Command(NamedTuple):
 
 NO_LIBRARY_YET = "there is no library yet; run skipplay start --library DIR, or try skipplay demo"
 START_SETTINGS = ("measure", "heuristic", "artist-gap", "variety", "audio-output")
-LISTS = ("artists", "albums", "genres", "added", "tracks", "loved", "history")
+LISTS = ("artists", "albums", "genres", "added", "tracks", "loved", "history", "similar")
 _PAGE = ("from", "count")
 
 COMMANDS = {
@@ -77,7 +77,10 @@ COMMANDS = {
     "set": Command(Kind.CHANGE, "KEY VALUE...", "change a setting, and remember it"),
     "search": Command(Kind.QUERY, "WORDS...", "list the tracks that match"),
     "list": Command(
-        Kind.QUERY, "WHAT [WORDS]...", "list the artists, albums, genres, added, tracks, loved or history", _PAGE
+        Kind.QUERY,
+        "WHAT [WORDS]...",
+        "list the artists, albums, genres, added, tracks, loved, history or similar",
+        _PAGE,
     ),
     "recent": Command(Kind.QUERY, "[COUNT]", "list this station's last tracks, with their play numbers", offline=True),
     "station list": Command(Kind.QUERY, "", "list the named stations and the recent unnamed ones", offline=True),

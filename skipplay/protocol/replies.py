@@ -35,6 +35,8 @@ class GroupJson(TypedDict):
     query: str
     artist: NotRequired[str]
     year: NotRequired[int | None]
+    distance: NotRequired[float]  # of a similar artist, with the words that the two share
+    words: NotRequired[list[str]]
 
 
 class PickJson(ListedTrackJson):

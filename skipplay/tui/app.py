@@ -15,7 +15,7 @@ from textual.worker import Worker
 
 from skipplay import places
 from skipplay.config.actions import ACTIONS
-from skipplay.config.settings import Settings
+from skipplay.config.settings import AUTO, Settings
 from skipplay.errors import SkipplayError
 from skipplay.protocol import launch
 from skipplay.protocol.commands import NO_LIBRARY_YET
@@ -59,6 +59,7 @@ class PlayerApp(App[None]):
         self.settings, self.keys = settings, bound_keys(settings)
         self.notes: list[str] = []  # shown once, at the start
         self.opens_with: str | None = None  # an action
+        self.map_measure = AUTO
         self.status: link.Json | None = None
         self.shown_play: int | None = None
         self._home = Home(settings, self.keys)
@@ -181,7 +182,7 @@ class PlayerApp(App[None]):
     def action_map(self) -> None:
         from skipplay.tui.map import MapScreen  # NumPy and SciPy load only for those who look
 
-        self._toggle(MapScreen)
+        self._toggle(MapScreen, self.map_measure)
 
     def action_tree(self) -> None:
         from skipplay.tui.tree import TreeScreen
@@ -195,12 +196,12 @@ class PlayerApp(App[None]):
         await order(self, "quit")
         self.exit()
 
-    def _toggle(self, kind: Callable[[Settings], Screen[None]]) -> None:
+    def _toggle(self, kind: Callable[..., Screen[None]], *arguments: str) -> None:
         was_open = type(self.screen) is kind
         if self.screen is not self._home:
             self.pop_screen()
         if not was_open:
-            self.push_screen(kind(self.settings))
+            self.push_screen(kind(self.settings, *arguments))
 
     def _key_for(self, name: str) -> str:
         return self.keys[name].partition(",")[0] or f"{ACTIONS[name].label} in the palette"

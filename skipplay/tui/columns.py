@@ -50,6 +50,7 @@ QUEUED = (
     _ALBUM,
     _LENGTH,
 )
+SIMILAR = (_NAME._replace(share=3), Column("Shared words", lambda artist: ", ".join(artist["words"]), share=5), _COUNT)
 LISTED = {
     "artists": (_NAME._replace(heading="Artist"), _COUNT, _SPACE),
     "genres": (_NAME._replace(heading="Genre"), _COUNT, _SPACE),

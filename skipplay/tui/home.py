@@ -18,6 +18,7 @@ from skipplay.tui.mini_map import MiniMap
 from skipplay.tui.now_playing import NowPlaying, Progress
 from skipplay.tui.orders import order
 from skipplay.tui.queue_view import QueueView
+from skipplay.tui.similar_artists import SimilarArtists
 from skipplay.tui.track_lists import History, IfSkipped, MusicTable, Upcoming
 
 _HISTORY = 60
@@ -49,7 +50,9 @@ class Home(Screen[None]):
                     yield IfSkipped()
                     yield Static(id="reason")
         yield QueueView()
-        yield LibraryView()
+        with Vertical(id="library"):
+            yield LibraryView()
+            yield SimilarArtists()
         yield NewsBar()
         yield Footer(compact=True, show_command_palette=False)
 
@@ -76,6 +79,7 @@ class Home(Screen[None]):
         shown = {"radio": radio, "queue": queue}.get(view, library)
         for each in (radio, queue, library):
             each.display = each is shown
+        self.query_one("#library").display = shown is library
         self.query_one(ViewBar).view = view
         if shown is library:
             library.turn_to(view)
@@ -99,6 +103,9 @@ class Home(Screen[None]):
     def on_music_table_browse(self, event: MusicTable.Browse) -> None:
         self.turn_to(event.view)
         self.query_one(LibraryView).go_to(event.title, event.query)
+
+    def on_library_view_turned(self, event: LibraryView.Turned) -> None:
+        self.query_one(SimilarArtists).turn_to(event.artist)
 
     def on_view_bar_clicked(self, event: ViewBar.Clicked) -> None:
         self.turn_to(event.view)

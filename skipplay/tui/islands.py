@@ -33,11 +33,10 @@ class IslandPicture(Widget):
     chart = reactive(charts.ISLANDS)
     marks: reactive[dict[int, str]] = reactive(dict)
     _atlas: Atlas | None = None
-    _is_labelled = True
     _drawn: tuple[object, list[list[Segment]]] = (None, [])
 
-    def set_atlas(self, atlas: Atlas, *, is_labelled: bool = True) -> None:
-        self._atlas, self._is_labelled = atlas, is_labelled
+    def set_atlas(self, atlas: Atlas) -> None:
+        self._atlas = atlas
         self.refresh()
 
     async def mark(self) -> None:
@@ -78,11 +77,9 @@ class IslandPicture(Widget):
                 for top, bottom in zip(pixels[::2], pixels[1::2], strict=True)
             ]
         taken = np.zeros((height, width), bool)
-        for island in atlas.islands(round(self.blend)) if self._is_labelled else ():
+        for island in atlas.survey(round(self.blend)).islands:
             # One character must fill one cell. The side panel shows the label as it is.
-            label = "".join(c if cell_len(c) == 1 else "?" for c in printable("".join(island.words[:1])))[
-                : min(20, width)
-            ]
+            label = "".join(c if cell_len(c) == 1 else "?" for c in printable(island.label.name))[: min(24, width)]
             x, y = self._cell(island.spot)
             x = min(max(0, x - len(label) // 2), width - len(label))
             if not taken[y, max(0, x - 1) : x + len(label) + 1].any():

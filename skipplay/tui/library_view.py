@@ -5,6 +5,7 @@ from typing import ClassVar, NamedTuple
 
 from textual import work
 from textual.binding import Binding, BindingType
+from textual.message import Message
 
 from skipplay.errors import SkipplayError
 from skipplay.tui import columns
@@ -28,6 +29,7 @@ class _Level(NamedTuple):
     title: str
     query: str = ""
     cursor: int = 0
+    artist: str = ""  # whose tracks these are
 
 
 class LibraryView(MusicTable):
@@ -39,6 +41,11 @@ class LibraryView(MusicTable):
         Binding("h,escape,backspace", "back", show=False),
     ]
     has_headings = True
+
+    class Turned(Message):
+        def __init__(self, artist: str) -> None:
+            super().__init__()
+            self.artist = artist
 
     def __init__(self) -> None:
         super().__init__()
@@ -56,7 +63,7 @@ class LibraryView(MusicTable):
         self._show_level()
 
     def go_to(self, title: str, query: str) -> None:
-        self._path[1:] = [_Level("tracks", title, query)]
+        self._path[1:] = [_Level("tracks", title, query, artist=title if self._path[0].what == "artists" else "")]
         self._show_level()
 
     def follow(self, status: Json) -> None:
@@ -70,7 +77,7 @@ class LibraryView(MusicTable):
             self.reload()
 
     async def fetch(self, first: int, count: int) -> tuple[Sequence[Json], int]:
-        what, _, query, _ = self._path[-1]
+        what, query = self._path[-1].what, self._path[-1].query
         try:
             reply = await ask("list", f"--from={first + 1}", f"--count={count}", what, *filter(None, [query]))
         except SkipplayError as error:
@@ -120,7 +127,10 @@ class LibraryView(MusicTable):
     def action_enter(self) -> None:
         level, row = self._path[-1], self.chosen
         if row and level.what in _OPENS:
-            self._path[-1:] = level._replace(cursor=self.cursor), _Level(_OPENS[level.what], row["name"], row["query"])
+            opened = _Level(
+                _OPENS[level.what], row["name"], row["query"], artist=row["name"] if level.what == "artists" else ""
+            )
+            self._path[-1:] = level._replace(cursor=self.cursor), opened
             self._show_level()
 
     def action_back(self) -> None:
@@ -132,3 +142,4 @@ class LibraryView(MusicTable):
         level = self._path[-1]
         self.columns, self.when_empty = columns.LISTED[level.what], _WHEN_EMPTY.get(level.what, "There are none yet")
         self.reload(cursor=level.cursor)
+        self.post_message(self.Turned(level.artist))

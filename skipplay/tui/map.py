@@ -11,7 +11,7 @@ from textual.content import Content
 from textual.screen import Screen
 from textual.widgets import Static
 
-from skipplay.atlas.atlas import LAYER_NAMES, Atlas, open_atlas
+from skipplay.atlas.atlas import LAYER_NAMES, MIDDLE, Atlas, open_atlas
 from skipplay.atlas.charts import ISLANDS
 from skipplay.config.settings import Settings
 from skipplay.errors import SkipplayError
@@ -37,9 +37,9 @@ class MapScreen(Screen[None]):
         Binding("escape", "dismiss", "Back"),
     ]
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, measure: str) -> None:
         super().__init__()
-        self._settings = settings
+        self._settings, self._measure = settings, measure
         self._atlas: Atlas | None = None
         self._status: Json | None = None
         self.here: list[Track] = []
@@ -55,8 +55,8 @@ class MapScreen(Screen[None]):
     async def on_mount(self) -> None:
         reply = await order(self.app, "status")
         try:
-            self._atlas = await asyncio.to_thread(open_atlas, self._settings)
-            await asyncio.to_thread(self._atlas.label)
+            self._atlas = await asyncio.to_thread(open_atlas, self._settings, self._measure)
+            await asyncio.to_thread(self._atlas.survey, MIDDLE)
         except SkipplayError as error:
             self.query_one("#heading", Static).update(plain(str(error)))
             return

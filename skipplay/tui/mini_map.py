@@ -15,7 +15,6 @@ from skipplay.tui.link import Json
 if TYPE_CHECKING:
     from skipplay.tui.islands import IslandPicture
 
-_MOST_LABELLED = 20_000  # tracks; labels for more would keep the keys waiting
 _GROWTH = 2  # at which it is drawn again while the library is being analysed
 
 
@@ -46,15 +45,14 @@ class MiniMap(Container):
     @work(exclusive=True)
     async def _draw(self) -> None:
         await asyncio.to_thread(importlib.import_module, "skipplay.tui.islands")  # NumPy and SciPy take a while
-        from skipplay.atlas.atlas import open_atlas
+        from skipplay.atlas.atlas import MIDDLE, open_atlas
         from skipplay.tui.islands import IslandPicture
 
         with suppress(SkipplayError):  # too few tracks
             atlas = await asyncio.to_thread(open_atlas, self._settings)
-            if is_labelled := self._drawn_for <= _MOST_LABELLED:
-                await asyncio.to_thread(atlas.label)
+            await asyncio.to_thread(atlas.survey, MIDDLE)
             if self._picture is None:
                 self._picture = IslandPicture()
                 await self.mount(self._picture)
-            self._picture.set_atlas(atlas, is_labelled=is_labelled)
+            self._picture.set_atlas(atlas)
             await self._picture.mark()

@@ -11,7 +11,8 @@ from textual.screen import Screen
 from textual.widgets import Static, Tree
 from textual.widgets.tree import TreeNode
 
-from skipplay.atlas.tree import Artist, Group, open_tree
+from skipplay.atlas import tree
+from skipplay.atlas.tree import Group
 from skipplay.config.settings import Settings
 from skipplay.errors import SkipplayError
 from skipplay.library.track import id_text
@@ -20,7 +21,6 @@ from skipplay.tui.bars import KeyBar
 from skipplay.tui.lines import plain
 from skipplay.tui.orders import order
 
-Node = Group | Artist
 _INDENTED = 16  # columns, a few levels down
 
 
@@ -37,7 +37,7 @@ class TreeScreen(Screen[None]):
     def __init__(self, settings: Settings) -> None:
         super().__init__()
         self._settings = settings
-        self._groups: Tree[Node] = Tree("")
+        self._groups: Tree[Group] = Tree("")
         self._groups.show_root = False
 
     def compose(self) -> ComposeResult:
@@ -48,7 +48,7 @@ class TreeScreen(Screen[None]):
     @work
     async def on_mount(self) -> None:
         try:
-            root = await asyncio.to_thread(open_tree, self._settings)
+            root = (await asyncio.to_thread(tree.Tree, self._settings)).root
         except SkipplayError as error:
             self.query_one("#heading", Static).update(plain(str(error)))
             return
@@ -56,8 +56,8 @@ class TreeScreen(Screen[None]):
         self.query_one("#heading", Static).update(plain(f"{len(root.artists):,} artists", "bold"))
         self._groups.cursor_line = 0
 
-    async def on_tree_node_expanded(self, event: Tree.NodeExpanded[Node]) -> None:
-        if isinstance(event.node.data, Group) and not event.node.children:
+    async def on_tree_node_expanded(self, event: Tree.NodeExpanded[Group]) -> None:
+        if event.node.data and not event.node.children:
             await self._fill(event.node, event.node.data)
 
     def action_step(self, lines: int) -> None:
@@ -84,14 +84,13 @@ class TreeScreen(Screen[None]):
         ):
             self.app.pop_screen()
 
-    async def _fill(self, node: TreeNode[Node], group: Group) -> None:
-        children = await asyncio.to_thread(lambda: group.children)
-        for child in children:
-            names = ", ".join(artist.name for artist in child.artists[:3])
+    async def _fill(self, node: TreeNode[Group], group: Group) -> None:
+        children = await asyncio.to_thread(lambda: [(child, child.sample) for child in group.children])
+        for child, sample in children:
             label = Text.assemble(
-                (printable(child.label), "bold"), (printable(f"  {len(child.artists)}: {names}"), "dim")
+                (printable(child.label), "bold"), (printable(f"  {len(child.artists):,}: {sample}"), "dim")
             )
             label.truncate(self.size.width - _INDENTED, overflow="ellipsis")
             node.add(label, child)
-        for artist in [] if children else group.artists:
-            node.add_leaf(Text(printable(artist.name)), artist)
+        for artist in [] if children else await asyncio.to_thread(group.one_by_one):
+            node.add_leaf(Text(printable(artist.label)), artist)

@@ -1,0 +1,55 @@
+"""Kodi's artist.nfo. Many are not well-formed XML, and some are plain text, so no XML parser reads them."""
+
+import html
+import os
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+from typing import NamedTuple
+
+from skipplay.artists import terms
+from skipplay.drives import Drives, Reach
+from skipplay.errors import SkipplayError
+from skipplay.library import scan
+from skipplay.library.index import Index
+from skipplay.text import printable, read_text
+
+_NAMES = (b"/artist.nfo", b"/Artist.nfo", b"/ARTIST.NFO")
+_LARGEST = 2**20
+_MARKUP = re.compile(r"<!\[CDATA\[|\]\]>|<[^<>]*>|\[/?(?:cr|b|i|color)\b[^\[\]]*\]|https?://\S+", re.IGNORECASE)
+
+
+class Nfo(NamedTuple):
+    name: str  # empty if it does not say
+    terms: Counter[str]
+
+
+def found(index: Index) -> Iterator[tuple[bytes, str]]:
+    """The path and the stamp of each one in the library."""
+    drives = Drives()
+    is_there = cache(lambda root: drives.reach(os.fsdecode(root)) is Reach.THERE)
+    for root, folder in index.folders():
+        for name in _NAMES if is_there(root) else ():
+            if os.access(folder + name, os.R_OK):
+                with suppress(OSError):
+                    yield folder + name, scan.stamp(os.stat(folder + name))
+                break
+
+
+def read(path: bytes) -> Nfo:
+    try:
+        text = read_text(os.fsdecode(path), _LARGEST) if os.path.isfile(path) else ""
+    except (OSError, SkipplayError):
+        text = ""
+
+    def inside(elements: str) -> list[str]:
+        pattern = rf"<(?:{elements})(?: [^<>]*)?>(?!\s*</)(.*?)(?:</(?:{elements}|artist)>|\Z)"
+        values = re.findall(pattern, text, re.IGNORECASE | re.DOTALL)
+        return [printable(_MARKUP.sub(" ", html.unescape(value))).strip() for value in values]
+
+    counts = terms.counted(" ".join(inside("biography")) if "<artist" in text.lower() else _MARKUP.sub(" ", text))
+    tags = {terms.of_tag(tag.strip()) for value in inside("genre|style|mood") for tag in value.split(" / ")}
+    counts.update(dict.fromkeys(tags - {""}, terms.MENTIONS))
+    return Nfo("".join(inside("name")[:1]), counts)
