@@ -21,6 +21,7 @@ from skipplay.tui.library_view import LibraryView
 from skipplay.tui.listening_test import ListeningTest
 from skipplay.tui.now_playing import Progress
 from skipplay.tui.queue_view import QueueView
+from skipplay.tui.similar_artists import SimilarArtists
 from skipplay.tui.track_lists import History
 from tests.home import TIMEOUT_S
 from tests.signals import song
@@ -397,6 +398,23 @@ async def test_the_map_marks_the_station_and_seeds_a_new_one(playing, monkeypatc
         await move(pilot, "enter")
         status = playing.do("status")
         assert (status["track"]["path"], status["accepted"], status["skipped"]) == (here.place.path, 3, 0)
+
+
+async def test_an_artists_view_shows_similar_ones_and_starts_a_station_from_them(playing):
+    async with tui() as pilot:
+        await pilot.press("3")
+        await until(pilot, "Artists  20")
+        await pilot.press("end", "enter")
+        similar = pilot.app.query_one(SimilarArtists)
+        await until(pilot, lambda: similar.chosen and "Similar artists" in screen(pilot.app))
+        nearest = similar.chosen
+        assert (nearest["name"].split()[0], nearest["words"][0]) == ("Piano", "piano")
+        await pilot.press("tab", "r")
+        await until(pilot, lambda: pilot.app.status["track"]["artists"] == [nearest["name"]])
+        await pilot.press("enter")
+        await until(pilot, f"Artists / {nearest['name']}  2")
+        await pilot.press("1")
+        await until(pilot, lambda: "Similar artists" not in screen(pilot.app))
 
 
 async def test_a_group_in_the_tree_seeds_a_station(playing):

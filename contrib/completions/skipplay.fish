@@ -25,7 +25,7 @@ complete -c skipplay -f -n __fish_use_subcommand -a seek -d 'go to 90, 1:30 or 5
 complete -c skipplay -f -n __fish_use_subcommand -a volume -d 'show the volume, set it from 0 to 100, or move it by +5 or -5'
 complete -c skipplay -f -n __fish_use_subcommand -a set -d 'change a setting, and remember it'
 complete -c skipplay -f -n __fish_use_subcommand -a search -d 'list the tracks that match'
-complete -c skipplay -f -n __fish_use_subcommand -a list -d 'list the artists, albums, genres, added, tracks, loved or history'
+complete -c skipplay -f -n __fish_use_subcommand -a list -d 'list the artists, albums, genres, added, tracks, loved, history or similar'
 complete -c skipplay -f -n __fish_use_subcommand -a recent -d 'list this station'"'"'s last tracks, with their play numbers'
 complete -c skipplay -f -n __fish_use_subcommand -a station -d 'manage the stations'
 complete -c skipplay -f -n __fish_use_subcommand -a restore -d 'go back to a backup, and set the present store aside'
@@ -48,6 +48,7 @@ complete -c skipplay -f -n __fish_use_subcommand -a compare -d 'a blind listenin
 complete -c skipplay -f -n __fish_use_subcommand -a inspect -d 'draw what the analysis sees in a file'
 complete -c skipplay -f -n __fish_use_subcommand -a map -d 'see the library as islands, in the TUI or in a file'
 complete -c skipplay -f -n __fish_use_subcommand -a browse -d 'show the artists as a tree of labelled groups'
+complete -c skipplay -f -n __fish_use_subcommand -a artists -d 'list the artists like one, or fetch the artists'"'"' articles from Wikipedia'
 complete -c skipplay -f -n __fish_use_subcommand -a model -d 'show or install the neural model, which the best measure needs'
 complete -c skipplay -f -n __fish_use_subcommand -a backup -d 'copy the stations, history, loves and bans to one file'
 complete -c skipplay -f -n __fish_use_subcommand -a doctor -d 'check the installation and say how to mend it'
@@ -92,6 +93,7 @@ complete -c skipplay -n '__fish_seen_subcommand_from list' -f -a added
 complete -c skipplay -n '__fish_seen_subcommand_from list' -f -a tracks
 complete -c skipplay -n '__fish_seen_subcommand_from list' -f -a loved
 complete -c skipplay -n '__fish_seen_subcommand_from list' -f -a history
+complete -c skipplay -n '__fish_seen_subcommand_from list' -f -a similar
 complete -c skipplay -n '__fish_seen_subcommand_from station' -f -a list
 complete -c skipplay -n '__fish_seen_subcommand_from station' -f -a save
 complete -c skipplay -n '__fish_seen_subcommand_from station' -f -a switch
@@ -197,6 +199,17 @@ complete -c skipplay -n '__fish_seen_subcommand_from browse' -s h
 complete -c skipplay -n '__fish_seen_subcommand_from browse' -l help
 complete -c skipplay -n '__fish_seen_subcommand_from browse' -l json
 complete -c skipplay -n '__fish_seen_subcommand_from browse' -l depth
+complete -c skipplay -n '__fish_seen_subcommand_from artists' -s h
+complete -c skipplay -n '__fish_seen_subcommand_from artists' -l help
+complete -c skipplay -n '__fish_seen_subcommand_from artists' -l json
+complete -c skipplay -n '__fish_seen_subcommand_from artists' -f -a similar
+complete -c skipplay -n '__fish_seen_subcommand_from artists' -f -a fetch
+complete -c skipplay -n '__fish_seen_subcommand_from artists' -l by
+complete -c skipplay -n '__fish_seen_subcommand_from artists' -s n
+complete -c skipplay -n '__fish_seen_subcommand_from artists' -l contact
+complete -c skipplay -n '__fish_seen_subcommand_from artists' -l api
+complete -c skipplay -n '__fish_seen_subcommand_from artists' -s y
+complete -c skipplay -n '__fish_seen_subcommand_from artists' -l yes
 complete -c skipplay -n '__fish_seen_subcommand_from model' -s h
 complete -c skipplay -n '__fish_seen_subcommand_from model' -l help
 complete -c skipplay -n '__fish_seen_subcommand_from model' -f -a show

@@ -28,14 +28,23 @@ class Nfo(NamedTuple):
 
 def found(index: Index) -> Iterator[tuple[bytes, str]]:
     """The path and the stamp of each one in the library."""
-    drives = Drives()
-    is_there = cache(lambda root: drives.reach(os.fsdecode(root)) is Reach.THERE)
-    for root, folder in index.folders():
-        for name in _NAMES if is_there(root) else ():
+    for folder in _folders(index):
+        for name in _NAMES:
             if os.access(folder + name, os.R_OK):
                 with suppress(OSError):
                     yield folder + name, scan.stamp(os.stat(folder + name))
                 break
+
+
+def _folders(index: Index) -> set[bytes]:
+    """Those with music on a drive that answers, and all above them."""
+    drives, folders = Drives(), set[bytes]()
+    is_there = cache(lambda root: drives.reach(os.fsdecode(root)) is Reach.THERE)
+    for root, folder in index.folders():
+        while folder not in folders and len(folder) >= len(root) and is_there(root):
+            folders.add(folder)
+            folder = folder.rpartition(b"/")[0]
+    return folders
 
 
 def read(path: bytes) -> Nfo:

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from skipplay.arrays import Floats, Ints
 from skipplay.artists import terms
 from skipplay.atlas.library import Library
-from skipplay.query.traits import key_of
+from skipplay.query.vocabulary import squeezed
 
 _MORE_WORDS = 2
 # The share of a group that a word must describe. A quarter of any library is called calm, or loud.
@@ -31,10 +31,10 @@ class Labeller:
     def __init__(self, library: Library) -> None:
         traits, written = library.traits, library.written
         self._held, self._credits = traits.held.tocsr(), library.roster.members.T.tocsr()
-        known = {key_of(word): at for at, word in enumerate(traits.words)}
+        known = {squeezed(word): at for at, word in enumerate(traits.words)}
         self.words = list(traits.words)
         for word in written.words:
-            if known.setdefault(key_of(word), len(self.words)) == len(self.words):
+            if known.setdefault(squeezed(word), len(self.words)) == len(self.words):
                 self.words.append(word)
         added = self.words[len(traits.words) :]
         self._is_genre = np.append(traits.is_genre, np.zeros(len(added), bool))
@@ -42,7 +42,7 @@ class Labeller:
             np.where(traits.is_genre, 1, _MOOD_WORTH),
             [_MOOD_WORTH * (1 if word in terms.DICTIONARY else terms.OUTSIDE_DICTIONARY) for word in added],
         )
-        columns = np.array([known[key_of(word)] for word in written.words], np.int32)
+        columns = np.array([known[squeezed(word)] for word in written.words], np.int32)
         self._said = _said_often(written.frequency, columns, len(self.words))
 
     def labels(self, groups: Sequence[Ints]) -> list[Label]:

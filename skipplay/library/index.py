@@ -259,7 +259,7 @@ class Index:
         return list(json.loads(f"[{listed}]"))
 
     def folders(self) -> list[tuple[bytes, bytes]]:
-        """The root and the path of each folder of the library that is there."""
+        """The root and the path of each folder with music that is there."""
         return self.db.execute("SELECT root, path FROM folders WHERE signature NOT NULL AND root != x''").fetchall()
 
     def unanalysed(self, count: int) -> list[Track]:

@@ -10,6 +10,7 @@ from skipplay.library import terms
 from skipplay.library.index import Index
 from skipplay.library.snapshot import Snapshot
 from skipplay.query import hearing, vocabulary
+from skipplay.query.vocabulary import squeezed
 from skipplay.text import bare, printable
 
 _UNTELLING = ("vocals", "catchy", "beautiful")
@@ -25,17 +26,11 @@ class Traits(NamedTuple):
     tagged: csc_array  # the same for the tags alone, in columns of their own
 
     def column(self, word: str) -> int | None:
-        return next((at for at, each in enumerate(self.words) if key_of(each) == key_of(word)), None)
+        return next((at for at, each in enumerate(self.words) if squeezed(each) == squeezed(word)), None)
 
     def of_tracks(self, column: int) -> Floats:
         values: Floats = self.held[:, [column]].toarray()[:, 0]
         return values
-
-
-def key_of(word: str) -> str:
-    """The same for each way to say it."""
-    meaning = vocabulary.meaning_of(word)
-    return meaning[1] if meaning else vocabulary.squeezed(word)
 
 
 def of(snapshot: Snapshot, index: Index, slots: Ints) -> Traits:
@@ -54,7 +49,7 @@ def of(snapshot: Snapshot, index: Index, slots: Ints) -> Traits:
     holders: dict[str, Ints] = {}
     for name, tracks in (*genres.items(), *heard_genres, *moods.items(), *heard_moods):
         if len(tracks):
-            word = spelled.setdefault(key_of(name), name)
+            word = spelled.setdefault(squeezed(name), name)
             holders[word] = np.union1d(holders[word], tracks) if word in holders else tracks
     is_genre = np.array([word in genres or word in vocabulary.GENRES for word in holders], bool)
     tagged = _columns([*genres.values(), *moods.values()], len(slots))

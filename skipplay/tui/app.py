@@ -112,7 +112,7 @@ class PlayerApp(App[None]):
         hint = f"{self._key_for('undo')} takes it back" if said.can_undo else said.hint
         for news in self._home.query(NewsBar):
             news.say(said.text, hint)
-        if self.screen is not self._home and not isinstance(self.screen, Dialog):
+        if self.is_running and self.screen is not self._home and not isinstance(self.screen, Dialog):
             self.notify(f"{said.text}  {hint}".strip(), markup=False, timeout=3)
 
     def action_order(self, name: str) -> None:

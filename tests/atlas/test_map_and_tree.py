@@ -102,7 +102,11 @@ def test_an_untagged_library_is_labelled_by_sound_and_by_nfo_files(home):
     for number in range(8):
         song(home.music / f"Artist {number}/Album/a.flac", number, style=["metal", "ambient"][number % 2], seconds=7)
     home.index(home.music)
-    assert {"loud", "quiet"} <= set(re.findall(r"\w+", home.out("browse")))
+    said = [set(), set()]  # of the metal, and of the ambient music
+    for group in home.json("browse")["children"]:
+        said[int(group["artists"][0][-1]) % 2].update(re.findall(r"\w+", group["label"]))
+    forceful, gentle = {"loud", "aggressive", "energetic"}, {"quiet", "calm"}
+    assert [(bool(words & forceful), bool(words & gentle)) for words in said] == [(True, False), (False, True)]
     for number in range(1, 8, 2):
         nfo = f"<artist><name>Artist {number}</name><mood>Dreamy &amp; Calm</mood><biography>A & B</biography></artist>"
         (home.music / f"Artist {number}/artist.nfo").write_text(nfo)

@@ -9,12 +9,14 @@ from playwright.sync_api import expect, sync_playwright
 
 from skipplay.demo.styles import STYLES
 from tests.conftest import needs, new_home
+from tests.home import TIMEOUT_S
 from tests.signals import song
 
 pytestmark = needs("chromium")
 
 TITLE = "</script><b>"
 TRACKS = 112
+expect.set_options(timeout=1000 * TIMEOUT_S)
 PHONE = {"viewport": {"width": 390, "height": 720}, "device_scale_factor": 3, "is_mobile": True}
 LAPTOP = {"viewport": {"width": 1280, "height": 800}}
 PINK = """() => {
@@ -62,13 +64,13 @@ def seeds_of(home, command):
     program, start, *words = shlex.split(command)
     assert (program, start) == ("skipplay", "start")
     home.start(*words)
-    seeds = [play for play in home.ask("recent")["plays"] if play["seed"]]
+    seeds = {play["id"]: play for play in home.ask("recent")["plays"] if play["seed"]}
     home.out("quit")
-    return seeds
+    return list(seeds.values())
 
 
 def settled(page):
-    page.wait_for_function("ground.width >= Math.min(map.clientWidth * devicePixelRatio, 1000) - 1")
+    expect(page.locator("#map")).to_have_attribute("aria-busy", "false")
 
 
 def label_boxes(page):
@@ -189,11 +191,10 @@ def test_the_wheel_a_drag_and_a_pinch_move_the_map_and_choose_nothing(page):
         lambda: touch(page, [(x, y)], [(x - 30, y)], [(x - 60, y - 30)]),
         lambda: touch(page, [(x - 40, y), (x + 40, y)], [(x - 50, y), (x + 50, y)]),
     ):
-        settled(page)
-        before = page.evaluate("ground.toDataURL()")
+        before = label_boxes(page)
         gesture()
-        page.wait_for_function("before => ground.toDataURL() !== before", arg=before)
-        assert label_boxes(page) != whole
+        page.evaluate("new Promise(requestAnimationFrame)")
+        assert label_boxes(page) != before
     expect(page.locator("#about")).to_have_text(heading)
     page.tap("#zoom-all")
     expect(page.locator("#zoom-all")).to_be_disabled()
@@ -209,7 +210,6 @@ def test_after_back_the_controls_agree_with_the_picture(page):
     page.select_option("#chart", "bass")
     page.locator("#blend").fill("0.5")
     page.fill("#search", "acdc")
-    page.evaluate("new Promise(requestAnimationFrame)")
     before = looks()
     page.goto("about:blank")
     page.go_back()

@@ -57,9 +57,13 @@ function showScene(next) {
 function repaint() {
   cancelAnimationFrame(frame);
   clearTimeout(settling);
+  map.ariaBusy = true;
   frame = requestAnimationFrame(() => {
     paintAt(ROUGH_PIXELS);
-    settling = setTimeout(() => paintAt(FINE_PIXELS), SETTLED_MS);
+    settling = setTimeout(() => {
+      paintAt(FINE_PIXELS);
+      map.ariaBusy = false;
+    }, SETTLED_MS);
   });
 }
 
