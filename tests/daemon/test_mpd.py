@@ -63,8 +63,8 @@ def test_next_is_a_skip_and_an_end_an_accept_and_each_lands_on_its_track(party, 
         assert party.after("next")["track"] == status["if_skipped"]
         status = party.ready()
     assert party.after("seek", "0:19")["track"] == status["upcoming"][0]
-    assert party.verdicts() == ["skipped", "skipped", "accepted"]
     assert (party.ready()["volume"], len(party.server.queue) <= 5) == (37, True)
+    assert party.verdicts() == ["skipped", "skipped", "accepted"]
     party.home.out("quit")
     fields = party.server.client.status()
     assert [name for name in ("consume", "random", "repeat", "single") if fields[name] != "0"] == [mode] * bool(mode)

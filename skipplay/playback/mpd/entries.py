@@ -138,11 +138,13 @@ class Entries:
             self.client.seekid(sounding, f"{status.elapsed_s:.3f}")
 
     def _rank(self, entries: Sequence[int]) -> None:
-        """Under random, only a priority that rises brings an entry forward."""
+        """Under random, only a priority that rises brings an entry forward. In one list, no Next can come between."""
+        self.client.command_list_ok_begin()
         for rank, entry in enumerate(entries):
             self.client.prioid(0, entry)
             self.client.prioid(_FIRST_PRIORITY - rank, entry)
-        self._ranked_for = _order_of(Status.read(self.client.status(), 0))
+        self.client.status()
+        self._ranked_for = _order_of(Status.read(self.client.command_list_end()[-1], 0))
 
     def _remove(self, entries: Sequence[int]) -> None:
         for entry in entries:
