@@ -38,10 +38,10 @@ with tempfile.TemporaryDirectory(prefix="sp") as home:
         genres = np.array([genre_of[atlas.snapshot.track(index, slot).place.path] for slot in atlas.slots])
     print(f"{atlas.snapshot.measure.name}, {len(genres) / atlas.layout.shape.prod():.1f} tracks a cell")
     for name, cells in zip(LAYER_NAMES, atlas.cells, strict=True):
-        print(f"  {name:14} {purity(cells, genres):.1%}")
-    print(f"  {'shuffled':14} {purity(np.random.default_rng(0).permutation(atlas.cells[0]), genres):.1%}\nIslands")
+        print(f"  {name:16} {purity(cells, genres):.1%}")
+    print(f"  {'shuffled':16} {purity(np.random.default_rng(0).permutation(atlas.cells[0]), genres):.1%}\nIslands")
     for island in atlas.survey(MIDDLE).islands:
         print(f"  {island.label!s:44} {mix(genres[island.tracks])}")
     print("The top of the tree")
     for group in tree.root.children:
-        print(f"  {group.label:44} {mix(genres[tree.roster.tracks_of(group.artists)])}")
+        print(f"  {group.label!s:44} {mix(genres[tree.roster.tracks_of(group.artists)])}")

@@ -12,13 +12,17 @@ from typing import NamedTuple
 from skipplay.artists import terms
 from skipplay.drives import Drives, Reach
 from skipplay.errors import SkipplayError
-from skipplay.library import scan
+from skipplay.library import names, scan
 from skipplay.library.index import Index
 from skipplay.text import printable, read_text
 
 _NAMES = (b"/artist.nfo", b"/Artist.nfo", b"/ARTIST.NFO")
 _LARGEST = 2**20
-_MARKUP = re.compile(r"<!\[CDATA\[|\]\]>|<[^<>]*>|\[/?(?:cr|b|i|color)\b[^\[\]]*\]|https?://\S+", re.IGNORECASE)
+_MARKUP = re.compile(
+    r"<!\[CDATA\[|\]\]>|<[^<>]*>|\[/?(?:cr|b|i|color)\b[^\[\]]*\]|https?://\S+"
+    r"|read more on last\.fm|user-contributed text is available[^.]*",  # as scrapers leave them
+    re.IGNORECASE,
+)
 
 
 class Nfo(NamedTuple):
@@ -54,11 +58,10 @@ def read(path: bytes) -> Nfo:
         text = ""
 
     def inside(elements: str) -> list[str]:
-        pattern = rf"<(?:{elements})(?: [^<>]*)?>(?!\s*</)(.*?)(?:</(?:{elements}|artist)>|\Z)"
+        pattern = rf"<(?:{elements})(?: [^<>]*)?(?<!/)>(.*?)(?:</(?:{elements}|artist)>|\Z)"
         values = re.findall(pattern, text, re.IGNORECASE | re.DOTALL)
         return [printable(_MARKUP.sub(" ", html.unescape(value))).strip() for value in values]
 
     counts = terms.counted(" ".join(inside("biography")) if "<artist" in text.lower() else _MARKUP.sub(" ", text))
-    tags = {terms.of_tag(tag.strip()) for value in inside("genre|style|mood") for tag in value.split(" / ")}
-    counts.update(dict.fromkeys(tags - {""}, terms.MENTIONS))
+    counts.update(dict.fromkeys(map(terms.of_tag, names.genres_in(inside("genre|style|mood"))), terms.MENTIONS))
     return Nfo("".join(inside("name")[:1]), counts)

@@ -7,10 +7,13 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from skipplay.arrays import Floats, Ints
+from skipplay.errors import SkipplayError
 from skipplay.library import names, points
 from skipplay.library.index import Index
 from skipplay.library.snapshot import Snapshot
+from skipplay.query.vocabulary import squeezed
 from skipplay.similarity.embedding import unit
+from skipplay.text import bare, nearest
 
 
 class Roster:
@@ -36,8 +39,18 @@ class Roster:
         tracks: Ints = self.members[artists].indices
         return tracks
 
-    def row(self, name: str) -> int | None:
-        return next(iter(np.flatnonzero(self.keys == names.key(name)).tolist()), None)
+    def find(self, index: Index, name: str) -> int:
+        """By the whole name, or by words that only one name has."""
+        if (key := names.key(name)) in self.keys:
+            return int(self.keys.searchsorted(key))
+        everyone = self.names(index, range(len(self.keys)))
+        fitting = [each for each in everyone if squeezed(each) == squeezed(name)]
+        fitting = fitting or [each for each in everyone if f" {bare(name)} " in f" {bare(each)} "]
+        if len(fitting) == 1:
+            return everyone.index(fitting[0])
+        close = fitting[:5] or nearest(name, everyone, cutoff=0.7)
+        hint = f"did you mean {' or '.join(close)}?" if close else "skipplay list artists shows the names"
+        raise SkipplayError(f"no analysed artist is called {name}; {hint}")
 
     def names(self, index: Index, artists: Sequence[int] | Ints) -> list[str]:
         """Empty for one whose file has just been forgotten."""
@@ -47,6 +60,11 @@ class Roster:
             self._name(artist, known[file].artists, known[file].title) if file in known else ""
             for artist, file in zip(artists, files, strict=True)
         ]
+
+    def works(self, index: Index, artist: int) -> list[str]:
+        """Their titles and albums."""
+        known = index.tags_of(self.snapshot.files[self.slots[self.tracks_of([artist])]].tolist())
+        return [work for tags in known.values() for work in (tags.title, tags.album)]
 
     @cached_property
     def track_points(self) -> Floats:

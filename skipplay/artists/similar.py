@@ -12,7 +12,6 @@ from skipplay.errors import SkipplayError
 from skipplay.library.index import Index
 from skipplay.library.snapshot import Snapshot
 from skipplay.query import traits
-from skipplay.text import bare, nearest
 
 _WORDS = 5
 _MANY_TRACKS = 0.4  # of an artist's, that a word must describe
@@ -34,7 +33,7 @@ class Neighbours(NamedTuple):
 def neighbours(snapshot: Snapshot, index: Index, name: str, by: str, page: slice) -> Neighbours:
     """`by` is text, sound or both."""
     roster = Roster(snapshot, np.flatnonzero(snapshot.catalog.available))
-    own = _row_of(roster, index, name)
+    own = roster.find(index, name)
     with texts.opened() as store:
         frequency = store.frequencies(roster, index)
         has_text = np.diff(frequency.indptr) > 0
@@ -66,20 +65,6 @@ def neighbours(snapshot: Snapshot, index: Index, name: str, by: str, page: slice
     return Neighbours(listed, len(others), bool(has_text[own]))
 
 
-def _row_of(roster: Roster, index: Index, name: str) -> int:
-    """By the whole name, or by words that only one name has."""
-    if (row := roster.row(name)) is not None:
-        return row
-    everyone, typed = roster.names(index, range(len(roster.keys))), bare(name)
-    fitting = [each for each in everyone if bare(each).replace(" ", "") == typed.replace(" ", "")]
-    fitting = fitting or [each for each in everyone if f" {typed} " in f" {bare(each)} "]
-    if len(fitting) == 1:
-        return everyone.index(fitting[0])
-    close = fitting[:5] or nearest(name, everyone, cutoff=0.7)
-    hint = f"did you mean {' or '.join(close)}?" if close else "skipplay list artists shows the names"
-    raise SkipplayError(f"no analysed artist is called {name}; {hint}")
-
-
 def _by_text(frequency: csr_array, own: int) -> Floats:
     weights = terms.weighted(frequency)
     distances: Floats = 1 - weights @ weights[[own]].toarray()[0]
@@ -97,7 +82,7 @@ def _shared_terms(frequency: csr_array, own: int, others: Ints, store: texts.Tex
     """What both texts have, as one group against the whole library's texts as another."""
     mine = frequency[[own]]
     words = store.words(mine.indices)
-    worth = np.array([1 if word in terms.DICTIONARY else terms.OUTSIDE_DICTIONARY for word in words])
+    worth = terms.worth(words)
     everyones = frequency.sum(axis=0)
     library = np.append(everyones[mine.indices], everyones.sum() - everyones[mine.indices].sum())
     shared = []

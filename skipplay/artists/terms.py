@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -10,7 +11,7 @@ from skipplay.arrays import Floats
 from skipplay.query import vocabulary
 
 MENTIONS = 10  # that a genre, a style or a mood tag counts as
-OUTSIDE_DICTIONARY = 0.4  # what a term that is no word for music counts for in a description
+_OUTSIDE_DICTIONARY = 0.4
 _MOST_TERMS = 300  # of one text; as in the thesis, the rare ones go
 # The thesis's dictionary (§3.3.4.2), with one name for each way to say a thing.
 _DICTIONARY = {
@@ -21,6 +22,7 @@ _DICTIONARY = {
 DICTIONARY = frozenset(_DICTIONARY.values())
 _PHRASES = sorted((phrase for phrase in _DICTIONARY if not phrase.isalpha()), key=len, reverse=True)
 _TERM = re.compile(rf"\b(?:{'|'.join(map(re.escape, _PHRASES))})\b|[^\W\d_]{{3,}}")
+_CONTRACTION = re.compile(r"\b\w{1,7}n['\u2019]t\b")
 _STOP_WORDS = frozenset(
     """about according across after again against all along also although among and another any are around back became
     because become been before began being between both but called came can could did does down during each early end
@@ -37,13 +39,18 @@ _STOP_WORDS = frozenset(
 
 
 def counted(text: str) -> Counter[str]:
-    found = _TERM.findall(text.lower().replace("-", " "))
+    found = _TERM.findall(_CONTRACTION.sub("", text.lower()).replace("-", " "))
     counts = Counter(_DICTIONARY.get(term, term) for term in found if term not in _STOP_WORDS)
     return Counter(dict(counts.most_common(_MOST_TERMS)))
 
 
 def of_tag(tag: str) -> str:
     return _DICTIONARY.get(tag.lower().replace("-", " "), tag.lower())
+
+
+def worth(terms: Iterable[str]) -> Floats:
+    """In a description, where a word for music counts for more than a name or a place."""
+    return np.array([1 if term in DICTIONARY else _OUTSIDE_DICTIONARY for term in terms], np.float32)
 
 
 def weighted(frequency: csr_array) -> csr_array:

@@ -86,13 +86,15 @@ class Texts:
         return [word for (word,) in self._db.execute(query, [json.dumps(list(map(int, numbers)))])]
 
     def _read_new(self, files: dict[bytes, str], roster: Roster, index: Index) -> None:
-        known = dict(self._db.execute("SELECT source, stamp FROM counted"))
+        """A file is about the artist that it names; or, if the library has none of that name, the folder's."""
+        artists, rows = set(roster.keys.tolist()), self._db.execute("SELECT source, stamp, artist FROM counted")
+        known = {source: stamp for source, stamp, artist in rows if artist in artists}
         with self._db:
             for path, stamp in files.items():
                 if known.get(path) != stamp:
                     name, counts = nfo.read(path)
-                    if artist := names.key(name) or _owner(os.path.dirname(path), roster, index):
-                        self._count(path, stamp, artist, counts)
+                    artist = names.key(name) if names.key(name) in artists else _owner(path, roster, index)
+                    self._count(path, stamp, artist, counts)
 
     def _count(self, source: bytes | int, stamp: str, artist: int, counts: Counter[str]) -> None:
         listed = json.dumps(list(counts))
@@ -103,8 +105,8 @@ class Texts:
         self._db.execute("REPLACE INTO counted VALUES (?, ?, ?, ?)", [source, stamp, artist, packed])
 
 
-def _owner(folder: bytes, roster: Roster, index: Index) -> int:
-    """The artist of most of the tracks in a folder, or else 0."""
-    slots = roster.snapshot.slots(track for _, track in index.within(os.fsdecode(folder)))
+def _owner(path: bytes, roster: Roster, index: Index) -> int:
+    """The artist of most of the tracks in a file's folder, or else 0."""
+    slots = roster.snapshot.slots(track for _, track in index.within(os.fsdecode(os.path.dirname(path))))
     leads = Counter(roster.snapshot.catalog.artists[:1, slots[slots >= 0]].ravel().tolist())
     return next((artist for artist, count in leads.most_common(1) if 2 * count > leads.total()), 0)

@@ -85,26 +85,35 @@ class Wikipedia:
         for tried in range(_TRIES):
             self._wait(max(0, wait_s))
             self._asked_at = time.monotonic()
-            try:
-                response = self._session.get(self._api, params=parameters, timeout=_TIMEOUT_S)
-                if response.status_code not in _BUSY_STATUSES:
-                    response.raise_for_status()
-                    reply: dict[str, Any] = response.json()
-                    if "error" not in reply:
-                        return reply
-                    if reply["error"]["code"] not in _BUSY_ERRORS:
-                        raise SkipplayError(f"Wikipedia refused: {reply['error'].get('info')}; try again later")
-            except requests.HTTPError:
-                why = f"{response.status_code} {response.reason}"
-                raise SkipplayError(f"Wikipedia refused with {why}; check --api, or give --contact") from None
-            except requests.JSONDecodeError:
-                raise SkipplayError(f"{self._api} does not answer as MediaWiki does; check the network") from None
-            except requests.RequestException:
-                raise SkipplayError(
-                    f"cannot reach {self._api}; check the network, and run this again to go on"
-                ) from None
+            response = self._send(parameters)
+            match None if response.status_code in _BUSY_STATUSES else _json_in(response):
+                case {"error": {"code": code, **more}} if code not in _BUSY_ERRORS:
+                    raise SkipplayError(f"Wikipedia refused: {more.get('info', code)}; try again later")
+                case None | {"error": {"code": _}}:
+                    pass
+                case {"query": dict()} | {"batchcomplete": _} as reply:
+                    return dict(reply)
+                case _:
+                    raise SkipplayError(f"{self._api} does not answer as MediaWiki does; check the network")
             asked_for = response.headers.get("Retry-After", "")
             wait_s = max(_LEAST_WAIT_S * 2**tried, int(asked_for) if asked_for.isdecimal() else 0)
             if wait_s > _LONGEST_WAIT_S:
                 break
         raise SkipplayError("Wikipedia is too busy; run this again later, and it goes on where it stopped")
+
+    def _send(self, parameters: Mapping[str, str]) -> requests.Response:
+        try:
+            response = self._session.get(self._api, params=parameters, timeout=_TIMEOUT_S)
+        except requests.RequestException:
+            raise SkipplayError(f"cannot reach {self._api}; check the network, and run this again to go on") from None
+        if not response.ok and response.status_code not in _BUSY_STATUSES:
+            why = f"{response.status_code} {response.reason}"
+            raise SkipplayError(f"Wikipedia refused with {why}; check --api, or give --contact")
+        return response
+
+
+def _json_in(response: requests.Response) -> Any:
+    try:
+        return response.json() or {}
+    except requests.JSONDecodeError:
+        return {}

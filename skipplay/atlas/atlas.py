@@ -17,7 +17,7 @@ from skipplay.errors import SkipplayError
 from skipplay.library.index import reading
 from skipplay.library.track import Track
 
-LAYER_NAMES = ("timbre", "mostly timbre", "the measure", "mostly rhythm", "rhythm")
+LAYER_NAMES = ("timbre alone", "timbre, mostly", "the whole sound", "rhythm, mostly", "rhythm alone")
 MIDDLE = len(LAYER_NAMES) // 2
 SEA_LEVEL = 0.4
 _GENRE_CHARTS = 24
@@ -81,14 +81,6 @@ class Atlas:
         if layer not in self._surveys:
             self._surveys[layer] = self._survey(layer)
         return self._surveys[layer]
-
-    def seeds(self, island: Island) -> list[int]:
-        """From the tracks that its name describes."""
-        column = self.library.traits.column(island.label.head)
-        if column is None:
-            return self.library.seeds(island.tracks)
-        named = island.tracks[self.library.traits.of_tracks(column)[island.tracks] > 0]
-        return self.library.seeds(named if len(named) else island.tracks)
 
     def at(self, layer: int, x: float, y: float, most: int) -> tuple[list[Track], int, str]:
         """The nearest tracks, how many lie in that cell, and its island's words."""

@@ -8,6 +8,7 @@ from skipplay.atlas.atlas import SEA_LEVEL, Atlas, blended
 
 ISLANDS = "islands"
 MARGIN = 0.07  # of open sea around the map, as a share of each side
+OPEN_SEA = 0.05  # its height
 # (level, red, green, blue)
 TERRAIN = (
     (0, 14, 38, 84),
@@ -38,7 +39,7 @@ def enlarged(grid: Floats, height: int, width: int, margin: float = 0, outside: 
 
 def field(atlas: Atlas, chart: str, blend: float, height: int, width: int, margin: float = 0) -> Floats:
     if chart == ISLANDS:
-        return enlarged(blended(atlas.heights, blend), height, width, margin, outside=0.05)
+        return enlarged(blended(atlas.heights, blend), height, width, margin, outside=OPEN_SEA)
     return enlarged(blended(atlas.chart(chart), blend), height, width, margin)
 
 

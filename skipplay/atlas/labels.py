@@ -14,6 +14,7 @@ from skipplay.query.vocabulary import squeezed
 _MORE_WORDS = 2
 # The share of a group that a word must describe. A quarter of any library is called calm, or loud.
 _LEAST_OF_GENRE, _LEAST_OF_OTHER, _LEAST_TO_TELL_APART = 0.2, 0.45, 0.3
+_LEAST_MERIT = 0.15  # of the best word's
 _MOOD_WORTH = 0.5  # beside a genre
 _OFTEN = 0.25  # as often as a text's commonest term
 
@@ -21,7 +22,7 @@ _OFTEN = 0.25  # as often as a text's commonest term
 class Label(NamedTuple):
     name: str
     more: list[str]
-    head: str  # the chief word of the name
+    genres: list[int]  # the columns of the library's traits that it names
 
     def __str__(self) -> str:
         return ", ".join([self.name, *self.more])
@@ -30,7 +31,7 @@ class Label(NamedTuple):
 class Labeller:
     def __init__(self, library: Library) -> None:
         traits, written = library.traits, library.written
-        self._held, self._credits = traits.held.tocsr(), library.roster.members.T.tocsr()
+        self._held, self._credits = library.described, library.roster.members.T.tocsr()
         known = {squeezed(word): at for at, word in enumerate(traits.words)}
         self.words = list(traits.words)
         for word in written.words:
@@ -38,10 +39,7 @@ class Labeller:
                 self.words.append(word)
         added = self.words[len(traits.words) :]
         self._is_genre = np.append(traits.is_genre, np.zeros(len(added), bool))
-        self._worth = np.append(
-            np.where(traits.is_genre, 1, _MOOD_WORTH),
-            [_MOOD_WORTH * (1 if word in terms.DICTIONARY else terms.OUTSIDE_DICTIONARY) for word in added],
-        )
+        self._worth = np.append(np.where(traits.is_genre, 1, _MOOD_WORTH), _MOOD_WORTH * terms.worth(added))
         columns = np.array([known[squeezed(word)] for word in written.words], np.int32)
         self._said = _said_often(written.frequency, columns, len(self.words))
 
@@ -57,11 +55,12 @@ class Labeller:
             namesakes = [other for other, each in enumerate(heads) if each == head and other != group]
             name, used = self._name(head, shares[group], shares[namesakes], {label.name for label in labels})
             more = [
-                self.words[at]
-                for at in ranked[group]
-                if at not in used and merits[group, at] > 0.15 * merits[group].max()
+                at for at in ranked[group] if at not in used and merits[group, at] > _LEAST_MERIT * merits[group].max()
             ]
-            labels.append(Label(name, more[:_MORE_WORDS], "" if head is None else self.words[head]))
+            more = more[:_MORE_WORDS]
+            labels.append(
+                Label(name, [self.words[at] for at in more], [at for at in used + more if self._is_genre[at]])
+            )
         return labels
 
     def _shares(self, groups: Sequence[Ints]) -> Floats:
@@ -88,8 +87,8 @@ class Labeller:
             return name, used
         excess = (share - namesakes.mean(axis=0)) * (share >= _LEAST_TO_TELL_APART)
         for at in np.argsort(-excess, kind="stable")[:8].tolist():
-            is_noun = self._is_genre[at] or self.words[at].endswith("vocals")
-            longer = f"{name} & {self.words[at]}" if is_noun else f"{self.words[at]} {name}"
+            qualifies = self._is_genre[used].all() and not self._is_genre[at] and not self.words[at].endswith("vocals")
+            longer = f"{self.words[at]} {name}" if qualifies else f"{name} & {self.words[at]}"
             if excess[at] > 0 and at != head and name not in self.words[at] and longer not in taken:
                 return longer, [*used, at]
         numbered = (name, *(f"{name} {number}" for number in range(2, len(namesakes) + 2)))

@@ -1,5 +1,6 @@
 """What the map and the tree are made from."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -41,9 +42,14 @@ class Library:
             raise SkipplayError(f"the library has {held}, too few to arrange; run skipplay index DIR")
         self.ids = self.snapshot.ids[self.slots]
 
-    def seeds(self, tracks: Ints) -> list[int]:
-        """Ids that stand for these tracks: the most central of each fifth of them, along their widest direction."""
+    def seeds(self, tracks: Ints, genres: Sequence[int]) -> list[int]:
+        """Ids that stand for those of these tracks that are of these genres, if any is.
+
+        They are the most central of each fifth, along the direction in which the tracks differ most.
+        """
         tracks = tracks[:: 1 + len(tracks) // _SEEDS_AMONG]
+        if len(of_the_genres := tracks[self.described[tracks].toarray()[:, genres].any(axis=1)]):
+            tracks = of_the_genres
         centred = self.roster.track_points[tracks] - self.roster.track_points[tracks].mean(axis=0)
         along = centred @ principal_axes(centred, 1)[:, 0]
         fifths = np.array_split(np.argsort(along), min(_SEEDS, len(tracks)))
@@ -61,6 +67,11 @@ class Library:
     def traits(self) -> traits.Traits:
         with reading(self.snapshot.folder) as index:
             return traits.of(self.snapshot, index, self.slots)
+
+    @cached_property
+    def described(self) -> csr_array:
+        """The traits, track by track."""
+        return self.traits.held.tocsr()
 
     @cached_property
     def written(self) -> Written:

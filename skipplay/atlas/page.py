@@ -12,6 +12,7 @@ from skipplay.atlas import charts
 from skipplay.atlas.atlas import LAYER_NAMES, SEA_LEVEL, Atlas
 from skipplay.library.index import reading
 from skipplay.library.track import id_text
+from skipplay.query.vocabulary import Word, word_for
 from skipplay.text import printable
 
 _SCRIPTS = ("library.js", "ground.js", "map.js", "gestures.js", "panel.js", "main.js")
@@ -33,6 +34,7 @@ def _data(atlas: Atlas) -> dict[str, Any]:
         "shape": atlas.layout.grid_shape,
         "margin": charts.MARGIN,
         "seaLevel": SEA_LEVEL,
+        "openSea": charts.OPEN_SEA,
         "terrain": charts.TERRAIN,
         "weather": charts.WEATHER,
         "heights": atlas.heights.reshape(layers, -1).round(3).tolist(),
@@ -42,7 +44,12 @@ def _data(atlas: Atlas) -> dict[str, Any]:
         "ids": _packed(atlas.library.ids.astype(">i8")),
         "tracks": tracks,
         "words": [
-            [word, bool(traits.is_genre[at]), _packed(np.packbits(traits.of_tracks(at) > 0))]
+            [
+                word,
+                (word_for(word) or Word()).synonyms,
+                bool(traits.is_genre[at]),
+                _packed(np.packbits(traits.of_tracks(at) > 0)),
+            ]
             for at, word in enumerate(traits.words)
         ],
     }
@@ -51,6 +58,7 @@ def _data(atlas: Atlas) -> dict[str, Any]:
 def _survey(atlas: Atlas, layer: int) -> dict[str, Any]:
     islands, island_of_cell = atlas.survey(layer)
     return {
+        "arrangedBy": LAYER_NAMES[layer],
         "islandOfCell": island_of_cell.tolist(),
         "islands": [
             {
@@ -58,7 +66,7 @@ def _survey(atlas: Atlas, layer: int) -> dict[str, Any]:
                 "name": island.label.name,
                 "more": island.label.more,
                 "size": len(island.tracks),
-                "seeds": list(map(id_text, atlas.seeds(island))),
+                "seeds": list(map(id_text, atlas.library.seeds(island.tracks, island.label.genres))),
             }
             for island in islands
         ],

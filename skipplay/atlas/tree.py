@@ -9,7 +9,7 @@ from scipy.sparse import csr_array, hstack
 from skipplay.arrays import Floats, Ints
 from skipplay.artists import terms
 from skipplay.atlas import som
-from skipplay.atlas.labels import Labeller
+from skipplay.atlas.labels import Label, Labeller
 from skipplay.atlas.library import Library
 from skipplay.config.settings import Settings
 from skipplay.library import points
@@ -31,20 +31,17 @@ class Tree:
         self.roster, self.labeller = self.library.roster, Labeller(self.library)
         sound = points.reduced(self.roster.sounds)
         self.points = np.hstack([sound, _TEXT_WEIGHT * _text_points(self.library)])
-        self.root = Group(self, "everything", np.arange(len(self.roster)), len(self.roster))
+        self.root = Group(self, Label("everything", [], []), np.arange(len(self.roster)), len(self.roster))
 
     def names(self, artists: Ints) -> list[str]:
         with reading(self.library.snapshot.folder) as index:
             return self.roster.names(index, artists)
 
-    def seeds(self, artists: Ints) -> list[int]:
-        return self.library.seeds(self.roster.tracks_of(artists))
-
 
 @dataclass(frozen=True, eq=False)
 class Group:
     tree: Tree
-    label: str
+    label: Label
     artists: Ints  # most typical first
     own: int  # how many of them; the rest are at home in another group
 
@@ -55,12 +52,12 @@ class Group:
 
     @cached_property
     def seeds(self) -> list[int]:
-        return self.tree.seeds(self.artists[: self.own])
+        return self.tree.library.seeds(self.tree.roster.tracks_of(self.artists[: self.own]), self.label.genres)
 
     def one_by_one(self) -> list["Group"]:
         """Each artist as a group."""
         names = self.tree.names(self.artists)
-        return [Group(self.tree, name, self.artists[at : at + 1], 1) for at, name in enumerate(names)]
+        return [Group(self.tree, Label(name, [], []), self.artists[at : at + 1], 1) for at, name in enumerate(names)]
 
     @cached_property
     def children(self) -> list["Group"]:
@@ -77,9 +74,9 @@ class Group:
             groups.append(self.artists[np.lexsort((away, home != node))[: round((1 + OVERLAP) * own)]])
         if max(map(len, groups)) >= len(self.artists):  # all alike
             return []
-        labels = self.tree.labeller.labels([self.tree.roster.tracks_of(group) for group in groups])
+        own_tracks = [self.tree.roster.tracks_of(group[:own]) for group, own in zip(groups, sizes, strict=True)]
         return [
-            Group(self.tree, str(label), group, own) for group, label, own in zip(groups, labels, sizes, strict=True)
+            Group(self.tree, *each) for each in zip(self.tree.labeller.labels(own_tracks), groups, sizes, strict=True)
         ]
 
 

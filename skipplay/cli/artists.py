@@ -13,7 +13,6 @@ from skipplay.artists.roster import Roster
 from skipplay.artists.similar import neighbours
 from skipplay.cli.common import bar, open_library, settings_from, tell
 from skipplay.errors import SkipplayError
-from skipplay.library import names
 from skipplay.library.index import Index, reading
 from skipplay.library.snapshot import Snapshot
 from skipplay.text import printable, roughly
@@ -53,30 +52,21 @@ def _fetch(snapshot: Snapshot, index: Index, arguments: Namespace) -> None:
     if contact and not (contact.isascii() and contact.isprintable()):
         raise SkipplayError("--contact takes an email address or a web address, in ASCII")
     roster = Roster(snapshot, np.flatnonzero(snapshot.catalog.available))
-    rows = np.argsort(-roster.sizes[: len(roster.keys)], kind="stable")
-    everyone = dict(zip(roster.names(index, rows), rows.tolist(), strict=True))
     with texts.opened() as store, closing(Wikipedia(api, contact)) as wikipedia:
-        asked = store.asked()
         if arguments.name:
-            wanted = [name for name in everyone if names.key(name) == names.key(" ".join(arguments.name))]
-            if not wanted:
-                raise SkipplayError("no analysed artist has that name; skipplay list artists shows the names")
+            rows = [roster.find(index, " ".join(arguments.name))]
         else:
-            wanted = [name for name in everyone if name and names.key(name) not in asked]
-        if wanted := list(filter(articles.can_be_asked, wanted)):
+            unasked = np.flatnonzero(~np.isin(roster.keys, list(store.asked())))
+            rows = unasked[np.argsort(-roster.sizes[unasked], kind="stable")].tolist()
+        named = zip(roster.names(index, rows), rows, strict=True)
+        if wanted := [(name, row) for name, row in named if name and articles.can_be_asked(name)]:
             _say_what_is_sent(len(wanted), api, contact, wikipedia.pace_s, asks=not arguments.yes)
         with bar() as show:
-            for done, name in enumerate(wanted):
+            for done, (name, row) in enumerate(wanted):
                 show("fetching", done, len(wanted), None)
-                tags = index.tags_of(snapshot.files[roster.slots[roster.tracks_of([everyone[name]])]].tolist()).values()
-                article = articles.article_for(
-                    wikipedia, name, [work for each in tags for work in (each.title, each.album)]
-                )
-                store.keep(name, article)
-                print(
-                    printable(f"{done + 1}/{len(wanted)}  {name}: {article.title if article else 'none for sure'}"),
-                    flush=True,
-                )
+                store.keep(name, article := articles.article_for(wikipedia, name, roster.works(index, row)))
+                found = article.title if article else "no article that is surely theirs"
+                print(printable(f"{done + 1}/{len(wanted)}  {name}: {found}"), flush=True)
         asked = store.asked()
     print(f"{sum(asked.get(key, 0) for key in roster.keys.tolist()):,} of {len(roster.keys):,} artists have an article")
 

@@ -35,7 +35,7 @@ def _below(group: Group, depth: int, level: int) -> Iterator[tuple[Group, int]]:
 def _json(group: Group, depth: int, names: list[str]) -> dict[str, Any]:
     return {
         "id": id_text(groups.id_of(group.seeds)),
-        "label": group.label,
+        "label": str(group.label),
         "artists": [names[artist] for artist in group.artists],
         "seeds": list(map(id_text, group.seeds)),
         "children": [_json(child, depth - 1, names) for child in group.children] if depth else [],

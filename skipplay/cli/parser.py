@@ -30,7 +30,12 @@ class _Parser(argparse.ArgumentParser):
 
 def run(words: list[str]) -> None:
     top, each = build()
-    arguments = top.parse_args(_with_carets(words) if words[:1] in (["start"], ["playlist"]) else words)
+    if words[:1] == ["artists"]:  # an option may stand between its action and the name
+        arguments = each["artists"].parse_intermixed_args(
+            words[1:], argparse.Namespace(command="artists", version=False)
+        )
+    else:
+        arguments = top.parse_args(_with_carets(words) if words[:1] in (["start"], ["playlist"]) else words)
     if arguments.version:
         from importlib.metadata import version
 

@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import ClassVar
 
 import numpy as np
-from rich.cells import cell_len
+from rich.cells import cell_len, set_cell_size
 from rich.color import Color
 from rich.segment import Segment
 from rich.style import Style
@@ -23,9 +23,22 @@ from skipplay.text import MARKS, printable
 from skipplay.tui.link import ask
 
 _MARKED = 300
+_LONGEST_LABEL = 24
 _SHADES = " ·░▒▓█"
 _MARK_STYLES = {"+": "white on green4", "♥": "white on deep_pink3", "-": "white on red3", "▶": "black on bright_yellow"}
 _LABEL, _CURSOR = Style.parse("bold bright_white on grey15"), Style.parse("bold black on bright_white")
+
+
+def _in_cells(text: str, most: int) -> list[str]:
+    """One item a cell. A wide character is followed by an empty one."""
+    return [cell for character in set_cell_size(text, most).rstrip() for cell in (character, "")[: cell_len(character)]]
+
+
+def _put(row: list[Segment], x: int, narrow: Segment) -> None:
+    """Over half of a wide character, it blanks the other half."""
+    if (width := cell_len(row[x].text)) != 1:
+        row[x + 1 if width else x - 1] = Segment(" ", _LABEL)
+    row[x] = narrow
 
 
 class IslandPicture(Widget):
@@ -78,16 +91,17 @@ class IslandPicture(Widget):
             ]
         taken = np.zeros((height, width), bool)
         for island in atlas.survey(round(self.blend)).islands:
-            # One character must fill one cell. The side panel shows the label as it is.
-            label = "".join(c if cell_len(c) == 1 else "?" for c in printable(island.label.name))[: min(24, width)]
+            label = _in_cells(printable(island.label.name), min(_LONGEST_LABEL, width))
             x, y = self._cell(island.spot)
             x = min(max(0, x - len(label) // 2), width - len(label))
-            if not taken[y, max(0, x - 1) : x + len(label) + 1].any():
-                taken[y, x : x + len(label)] = True
-                rows[y][x : x + len(label)] = [Segment(character, _LABEL) for character in label]
+            for line in (line for line in (y, y + 1, y - 1) if 0 <= line < height):
+                if not taken[line, max(0, x - 1) : x + len(label) + 1].any():
+                    taken[line, x : x + len(label)] = True
+                    rows[line][x : x + len(label)] = [Segment(character, _LABEL) for character in label]
+                    break
         for spot, mark in self._marked():
             x, y = self._cell(spot)
-            rows[y][x] = Segment(mark, Style.parse(f"bold {_MARK_STYLES[mark]}"))
+            _put(rows[y], x, Segment(mark, Style.parse(f"bold {_MARK_STYLES[mark]}")))
         return rows
 
     def _marked(self) -> list[tuple[tuple[float, float], str]]:
@@ -140,7 +154,7 @@ class Islands(IslandPicture, can_focus=True):
     def _row(self, y: int) -> list[Segment]:
         row, (x, cursor_y) = super()._row(y), self._cell(self.spot)
         if y == cursor_y:
-            row[x] = Segment(row[x].text if row[x].text in _MARK_STYLES else "X", _CURSOR)
+            _put(row, x, Segment(row[x].text if row[x].text in _MARK_STYLES else "X", _CURSOR))
         return row
 
     def _point_at(self, x: int, y: int) -> None:

@@ -88,9 +88,9 @@ class TreeScreen(Screen[None]):
         children = await asyncio.to_thread(lambda: [(child, child.sample) for child in group.children])
         for child, sample in children:
             label = Text.assemble(
-                (printable(child.label), "bold"), (printable(f"  {len(child.artists):,}: {sample}"), "dim")
+                (printable(str(child.label)), "bold"), (printable(f"  {len(child.artists):,}: {sample}"), "dim")
             )
             label.truncate(self.size.width - _INDENTED, overflow="ellipsis")
             node.add(label, child)
         for artist in [] if children else await asyncio.to_thread(group.one_by_one):
-            node.add_leaf(Text(printable(artist.label)), artist)
+            node.add_leaf(Text(printable(artist.label.name)), artist)

@@ -2,6 +2,7 @@ from contextlib import closing
 
 import pytest
 
+from skipplay.artists import subjects
 from skipplay.artists.articles import article_for, can_be_asked
 from skipplay.artists.wikipedia import Wikipedia
 from skipplay.errors import SkipplayError
@@ -80,6 +81,32 @@ def test_an_artist_gets_their_own_article_or_none(wikipedia, server, name, works
     assert not any(work in str(server.requests) for work in set(works) - {name})
 
 
+@pytest.mark.parametrize(
+    ("description", "is_one"),
+    [
+        *((each, True) for each in ("American film composer", "French electronic group", "Lead singer of a band")),
+        *((each, True) for each in ("Jamaican reggae producer", "Film actress and singer", "Banjo player (born 1924)")),
+        *((each, False) for each in ("Orchestral suite by an English composer", "Fictional singer", "1990 duo album")),
+        *((each, False) for each in ("Band of the spectrum", "Group of three musicians", "Film producer", "Rock type")),
+    ],
+)
+def test_a_description_tells_a_musician(description, is_one):
+    assert subjects.is_a_musician(description) == is_one
+
+
+@pytest.mark.parametrize(
+    ("name", "title", "opening", "goes_by"),
+    [
+        ("ACDC", "AC/DC", "AC/DC are a band.", True),
+        ("J.S. Bach", "Johann Sebastian Bach", "Johann Sebastian Bach was a composer.", True),
+        ("Bach, Johann Sebastian", "Johann Sebastian Bach", "Johann Sebastian Bach was a composer.", True),
+        ("Owen Pryce", "Tin Herons", "Tin Herons, founded by Owen Pryce, are a band.", False),
+    ],
+)
+def test_a_redirect_counts_only_for_another_form_of_the_name(name, title, opening, goes_by):
+    assert subjects.goes_by(name, title, opening) == goes_by
+
+
 def test_what_is_no_name_or_no_title_is_not_sent():
     assert [can_be_asked(name) for name in ("Various Artists", "[unknown]", "A|B", "AC/DC")] == [
         False,
@@ -114,6 +141,7 @@ def test_requests_are_named_paced_and_wait_as_they_are_told(wikipedia, server, w
         ([(429, {"Retry-After": "86400"}, "")], "too busy"),
         ([(403, {}, "")], "403"),
         ([(200, {}, "<html>Sign in to this network</html>")], "does not answer as MediaWiki"),
+        *(([(200, {}, body)], "does not answer as MediaWiki") for body in ("[]", {"ok": 1}, {"error": "no"})),
     ],
 )
 def test_it_gives_up_with_the_reason(wikipedia, server, troubles, says):

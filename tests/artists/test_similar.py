@@ -67,8 +67,9 @@ def test_a_genre_is_one_term_however_it_is_written():
         ("<artist>\r\n<name>Mötley</name><genre>Glam</genre><biography>Ärger & spandex</biography>", "cp1252"),
         ("<ARTIST><NAME>Mötley</NAME><GENRE>GLAM</GENRE><BIOGRAPHY>Ärger[CR]spandex</BIOGRAPHY></ARTIST>", "utf-16"),
         (
-            '<?xml version="1.0"?><artist><name>M&#246;tley</name><style></style><genre clear="true">Glam</genre>'
-            "<biography><![CDATA[<b>Ärger</b>\n\nspandex]]></biography></artist>",
+            '<?xml version="1.0"?><artist><name>M&#246;tley</name><style></style><mood /><born>Ohio</born>'
+            '<genre clear="true">Glam</genre>'
+            "<biography><![CDATA[<b>Ärger</b>\n\nspandex wasn't. Read more on Last.fm]]></biography></artist>",
             "utf-8-sig",
         ),
     ],
@@ -88,7 +89,7 @@ def test_text_and_sound_disagree_and_both_lists_everyone(written):
     assert len(by_both) == 4
     for listed in (by_text, by_sound, by_both):
         assert [each["distance"] for each in listed] == sorted(each["distance"] for each in listed)
-    assert "chainsaws" in written.out("artists", "similar", "Anvil", "-n", "2")
+    assert "chainsaws" in written.out("artists", "similar", "-n", "2", "Anvil")
     assert "did you mean Anvil Choir?" in written.error("artists", "similar", "Anvl Choir")
 
 
@@ -98,6 +99,8 @@ def test_an_nfo_that_comes_changes_or_goes_counts_at_once(written):
 
     assert nearest() == "Cloud Nine"
     (added := written.music / "Echo Lake/Artist.nfo").write_text("Plain text: drones for sleeping.")
+    assert nearest() == "Echo Lake"
+    added.write_text("<artist><name>Ekosjön</name><biography>Drones for sleeping.</biography></artist>")
     assert nearest() == "Echo Lake"
     added.write_text("Polka.")
     assert nearest() == "Cloud Nine"

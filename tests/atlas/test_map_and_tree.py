@@ -43,7 +43,7 @@ def test_any_groups_get_names_that_differ_and_are_true(home, tracks):
         labels = labeller.labels(groups)
         assert len({label.name for label in labels}) == len(groups)
         for group, label in zip(groups, labels, strict=True):
-            assert label.head in styles[group]
+            assert labeller.words[label.genres[0]] in styles[group]
             assert set(re.findall(r"\w+", str(label))) & set(styles) <= set(styles[group])
 
 
@@ -67,7 +67,9 @@ def test_an_islands_seeds_are_what_its_name_says(home, tracks):
     for layer in range(len(LAYER_NAMES)):
         assert atlas.survey(layer).islands
         for island in atlas.survey(layer).islands:
-            assert {style[seed] for seed in atlas.seeds(island)} == {island.label.head}
+            seeded = {style[seed] for seed in atlas.library.seeds(island.tracks, island.label.genres)}
+            assert seeded <= set(re.findall(r"\w+", str(island.label)))
+            assert any(each in island.label.name for each in seeded)
 
 
 def test_the_tree_overlaps_and_is_labelled(home, tracks):
@@ -95,7 +97,7 @@ def test_the_best_measure_lays_them_out_and_its_words_name_untagged_music(home, 
     home.configure('measure = "g1c"')
     atlas = open_atlas(file.load())
     assert atlas.snapshot.measure.name == "neural"
-    assert {island.label.head for island in atlas.survey(MIDDLE).islands} & set(vocabulary.GENRES)
+    assert any(genre in island.label.name for island in atlas.survey(MIDDLE).islands for genre in vocabulary.GENRES)
 
 
 def test_an_untagged_library_is_labelled_by_sound_and_by_nfo_files(home):

@@ -128,6 +128,14 @@ def test_an_island_is_pinned_and_its_command_and_a_tracks_start_stations(page, m
     assert [seed["title"] for seed in seeds_of(mapped, copied(page))] == [title]
 
 
+def test_the_slider_leaves_no_command_of_an_island_that_is_gone(page):
+    page.locator("li").first.click()
+    page.locator("li").first.click()
+    expect(page.locator("#subject")).to_contain_text("Song")
+    page.locator("#blend").fill("4")
+    expect(page.locator("#command")).to_be_empty()
+
+
 def test_a_double_click_moves_nothing(page):
     page.locator("li").first.dblclick()
     expect(page.locator("#subject")).to_contain_text("island")
@@ -156,7 +164,7 @@ def test_the_keyboard_alone_chooses_a_place_and_a_track(page, mapped):
 
 def test_the_search_finds_names_and_genres_and_drops_a_stale_command(page):
     page.locator("li").first.click()
-    for words, first in (("acdc", TITLE), ("reggae", "Song 1"), ("BJORK song", "Song 1")):
+    for words, first in (("acdc", TITLE), ("reggae", "Song 1"), ("regg", "Song 1"), ("BJORK song", "Song 1")):
         page.fill("#search", words)
         expect(page.locator("li")).to_have_count(1)
         expect(page.locator("li")).to_contain_text(first)

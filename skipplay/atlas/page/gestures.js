@@ -51,7 +51,6 @@ map.onpointerup = map.onpointercancel = event => {
 };
 
 map.onpointerleave = map.onblur = () => tipAt();
-map.ondblclick = event => zoomBy(ZOOM_STEP, pixelAt(event));
 map.addEventListener("wheel", event => {
   event.preventDefault();
   zoomBy(Math.exp(-clamp(event.deltaY * (event.deltaMode ? 30 : 1), -200, 200) / 350), pixelAt(event));

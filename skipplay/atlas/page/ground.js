@@ -1,7 +1,5 @@
 // The terrain and the weather, as pixels.
 
-const OPEN_SEA = .05;
-
 function palette(stops) {
   return Array.from({length: 256}, (_, step) => {
     const level = step / 255, above = Math.max(1, stops.findIndex(stop => stop[0] >= level));
@@ -36,7 +34,7 @@ function enlarged(grid, across, down, outside) {
 // `spans` are the shares of the map that are in view, across and down.
 function paintGround(canvas, spans, chart, blend) {
   const {width, height} = canvas, across = taps(width, columns, spans[0]), down = taps(height, rows, spans[1]);
-  const heights = enlarged(blended(data.heights, blend), across, down, OPEN_SEA);
+  const heights = enlarged(blended(data.heights, blend), across, down, data.openSea);
   const levels = chart ? enlarged(blended(data.charts[chart], blend), across, down) : heights;
   const colours = chart ? weatherColours : terrainColours, relief = width / (spans[0][1] - spans[0][0]) / 70;
   const image = new ImageData(width, height), pixels = image.data;

@@ -13,7 +13,7 @@ function unpacked(text) {
 
 const ids = unpacked(data.ids), everyTrack = data.tracks.map((_, track) => track);
 const spotLayers = data.spots.map(text => Float32Array.from(new Uint16Array(unpacked(text).buffer), at => (at + .5) / 2 ** 16));
-const words = data.words.map(([word, isGenre, bits]) => ({word, isGenre, bits: unpacked(bits)}));
+const words = data.words.map(([word, synonyms, isGenre, bits]) => ({word, synonyms, isGenre, bits: unpacked(bits)}));
 
 const describes = ({bits}, track) => bits[track >> 3] & 128 >> (track & 7);
 const idOf = track => "id:" + Array.from(ids.subarray(8 * track, 8 * track + 8), byte => byte.toString(16).padStart(2, "0")).join("");
@@ -48,11 +48,12 @@ function squeezed(text) {
 }
 
 let searchable;
-// Each typed word is in a track's names or describes it. So may the whole phrase, as "hip hop" does.
+// Each typed word is in a track's names or begins a word that describes it. So may the whole phrase, as "hip hop" does.
 function search(query) {
   searchable ??= data.tracks.map(names => names.flat().map(squeezed).join("\n"));
   const fits = typed => {
-    const saying = words.filter(({word}) => [word, ...word.split(" ")].some(part => squeezed(part) === typed));
+    const saying = words.filter(({word, synonyms}) => synonyms.split(",").map(squeezed).includes(typed)
+      || typed.length > 2 && [word, ...word.split(" ")].some(part => squeezed(part).startsWith(typed)));
     return track => searchable[track].includes(typed) || saying.some(word => describes(word, track));
   };
   const whole = fits(squeezed(query)), each = query.trim().split(/\s+/).map(squeezed).map(fits);

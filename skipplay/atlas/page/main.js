@@ -1,7 +1,6 @@
 // One state, kept in the browser's history. The controls, the map and the list are all drawn from it.
 
 const NEAR = 40;
-const ARRANGED = ["by timbre alone", "mostly by timbre", "by the whole sound", "mostly by rhythm", "by rhythm alone"];
 const SCALES = {
   "": ["sea: few tracks", "land: many"],
   bass: ["little bass", "much"],
@@ -12,24 +11,30 @@ const SCALES = {
 // The list shows the matches of `query`, or the tracks near `place`, or those on `island` if it is `open`, or else the islands.
 const NOTHING = {query: "", place: undefined, island: undefined, open: false, track: undefined};
 const library = data.ids.slice(0, 64) + data.ids.length;  // the file may be written anew, and reloaded
-let state, shown = {}, saving;
+let state, listKey, saving;
 
 function change(changes, isStep) {
   clearTimeout(saving);
   const next = {...state, ...changes};
-  if (isStep) {
+  if (isStep && JSON.stringify(next) !== JSON.stringify(state)) {
     history.replaceState(state, "");
     history.pushState(next, "");
   } else saving = setTimeout(() => history.replaceState(state, ""), 200);  // browsers limit how often
   show(next);
 }
 
-const openIsland = island => change({...NOTHING, island, open: true}, true);
 const openPlace = (place, track) => change({...NOTHING, place, track}, true);
+const bringIntoView = (x, y) => isInView(toPixel(x, y)) || lookAt(x, y);
+
+function chooseIsland(island, open) {
+  change({...NOTHING, island, open}, open);
+  bringIntoView(...scene.islands[island].spot);
+}
+const openIsland = island => chooseIsland(island, true);
 
 function chooseTrack(track) {
   change({track});
-  if (!isInView(pixelOf(track))) lookAt(scene.spots[2 * track], scene.spots[2 * track + 1]);
+  bringIntoView(scene.spots[2 * track], scene.spots[2 * track + 1]);
 }
 
 function trackListing(heading, items) {
@@ -49,7 +54,7 @@ function listingFor({query, place, island, open}, layer, spots) {
     heading: `${count(everyTrack.length, "track")}, ${count(islands.length, "island")}`,
     items: [...islands.keys()],
     lines: at => [islands[at].name, [count(islands[at].size, "track"), ...islands[at].more].join(", ")],
-    choose: at => change({island: at}),
+    choose: at => chooseIsland(at, false),
     open: openIsland,
     enter: openIsland,
   };
@@ -64,9 +69,9 @@ function show(next) {
   byId("blend").value = blend;
   byId("back").hidden = !isTracks;
 
-  const listKey = JSON.stringify([query, place, open && island, !query && !place && layer]);
-  if (listKey !== shown.listKey) showList(listingFor(state, layer, spots));
-  shown = {listKey};
+  const wantedKey = JSON.stringify([query, place, open && island, !query && (place ? blend : layer)]);
+  if (wantedKey !== listKey) showList(listingFor(state, layer, spots));
+  listKey = wantedKey;
   showSelected(isTracks ? track : island);
   if (track !== undefined) showOffer("Station from " + nameOf(track), [idOf(track)]);
   else if (island !== undefined) showOffer(`Station from the island ${islands[island].name}`, islands[island].seeds);
@@ -81,7 +86,7 @@ function showLegend(chart, layer) {
   const stops = (chart ? data.weather : data.terrain).map(([level, ...colour]) => `rgb(${colour}) ${100 * level}%`);
   [byId("least").textContent, byId("most").textContent] = Object.hasOwn(SCALES, chart) ? SCALES[chart] : ["no " + chart, "all"];
   byId("ramp").style.background = `linear-gradient(to right, ${stops})`;
-  byId("arranged").textContent = `Slider: arranged ${ARRANGED[layer]}`;
+  byId("arranged").textContent = `Slider: arranged by ${data.surveys[layer].arrangedBy}`;
 }
 
 byId("chart").append(...Object.keys(data.charts).map(name => new Option(name, name)));
@@ -99,7 +104,7 @@ byId("search").onkeydown = event => {
 // Each layer has islands of its own.
 byId("blend").oninput = ({target}) => {
   const blend = +target.value;
-  change(Math.round(blend) === Math.round(state.blend) ? {blend} : {blend, island: undefined, open: false});
+  change(state.island === undefined || Math.round(blend) === Math.round(state.blend) ? {blend} : {...NOTHING, blend});
 };
 byId("back").onclick = () => {
   change(NOTHING, true);
@@ -110,6 +115,7 @@ document.onkeydown = event => {
   if (event.key === "/" && event.target !== byId("search")) {
     event.preventDefault();
     byId("search").focus();
+    byId("search").select();
   }
 };
 

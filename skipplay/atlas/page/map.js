@@ -1,7 +1,7 @@
 // The map in its frame: the part that is in view, its labels and its marks.
 
 const MOST_ZOOM = everyTrack.length > 5000 ? 64 : 12;
-const MOST_DOTS = 8000, ROUGH_PIXELS = 150_000, FINE_PIXELS = 2_500_000, SETTLED_MS = 150, LINE_PIXELS = 22;
+const FEW_TRACKS = 100, MOST_DOTS = 8000, ROUGH_PIXELS = 150_000, FINE_PIXELS = 2_500_000, SETTLED_MS = 150, LINE_PIXELS = 22;
 const map = byId("map"), view = {x: .5, y: .5, zoom: 1};
 let scene, labels = [], frame, settling;
 
@@ -102,7 +102,7 @@ function placeLabels() {
   });
 }
 
-// What was found or chosen lies above the labels. Other dots keep clear of the letters.
+// What was found or chosen lies above the labels. Other dots keep clear of the letters, unless they are few.
 function paintMarks() {
   const marks = byId("marks"), pen = marks.getContext("2d");
   [marks.width, marks.height] = size.map(side => Math.round(side * devicePixelRatio));
@@ -121,7 +121,7 @@ function paintMarks() {
   dots(everyTrack, 2.4, "#ffffffb0");
   dots(scene.listed, 3.2, "#ffe38a", "#06142c");
   const frameBox = map.getBoundingClientRect();
-  for (const {x, y, width, height} of labels.map(label => label.getBoundingClientRect()))
+  for (const {x, y, width, height} of everyTrack.length > FEW_TRACKS ? labels.map(label => label.getBoundingClientRect()) : [])
     pen.clearRect(x - frameBox.x, y - frameBox.y, width, height);
   dots(scene.found, 4.5, "#ff2e88", "#ffffff");
   if (scene.track !== undefined) dots([scene.track], 8, "#ffe38a", "#06142c");
