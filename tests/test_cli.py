@@ -52,6 +52,12 @@ def test_the_command_tables_agree():
         assert path.read_text() == text, "run contrib/generate.py"
 
 
+def test_the_help_lists_every_command_and_the_listeners_first(home):
+    text = home.out("--help")
+    line_of = {name: text.index(f"\n  {name} ") for name in (*IN_PROCESS, *COMMANDS)}
+    assert line_of["start"] < line_of["skip"] < line_of["backup"] < line_of["eval"]
+
+
 def test_headless_commands_import_nothing_heavy(playing, tracks):
     heavy = {"textual", "numpy", "scipy", "sklearn", "av", "mpv", "matplotlib"}
     assert not imported(playing, "skip") & (heavy | {"argparse", "asyncio", "sqlite3"})

@@ -3,7 +3,7 @@
 import argparse
 import importlib
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from typing import NoReturn
 
 from skipplay.cli import IN_PROCESS
@@ -13,6 +13,8 @@ from skipplay.radio.choosers import CHOOSERS
 from skipplay.similarity.measures import MEASURES
 
 VALUES = {"--measure": ["auto", *MEASURES, "custom"], "--heuristic": list(CHOOSERS), "--player": ["mpv", "mpd"]}
+_TO_LISTEN = ("start", "status", "demo")
+_FOR_RESEARCH = ("eval", "tune", "compare", "inspect", "matrix")
 _SETTINGS = {
     "measure": ("M", ", ".join(VALUES["--measure"])),
     "heuristic": ("H", ", ".join(VALUES["--heuristic"])),
@@ -58,15 +60,14 @@ def build() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]
         prog="skipplay",
         description="Radio from your own music files that learns from one key.\n"
         "Begin with: skipplay start --seed song.mp3. With no command, the TUI attaches.",
-        epilog="player commands (add --json for the whole reply):\n"
-        + _player_help([name for name in COMMANDS if name not in IN_PROCESS]),
+        usage="skipplay [COMMAND] ...",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     top.add_argument("--version", action="store_true", help="show the version")
-    commands = top.add_subparsers(dest="command", title="commands", metavar="COMMAND")
+    commands = top.add_subparsers(dest="command", prog="skipplay", metavar="COMMAND", help=argparse.SUPPRESS)
 
     def command(name: str, about: str, *settings: str, json: bool = False) -> Callable[..., object]:
-        parser = commands.add_parser(name, help=about, description=about)
+        parser = commands.add_parser(name, description=about)
         for setting in settings:
             parser.add_argument(f"--{setting}", metavar=_SETTINGS[setting][0], help=_SETTINGS[setting][1])
         if json:
@@ -170,7 +171,23 @@ def build() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]
     add = command("completions", "print a shell's completions")
     add("shell", choices=["bash", "zsh", "fish"])
     command("help", "show this help, or a command's")("topic", nargs="*", metavar="COMMAND")
+    top.epilog = _overview(commands.choices)
     return top, dict(commands.choices)
+
+
+def _overview(parsers: Mapping[str, argparse.ArgumentParser]) -> str:
+    def listed(names: Iterable[str]) -> str:
+        return "\n".join(f"  {name:25} {parsers[name].description}" for name in names)
+
+    sections = {
+        "to listen": listed(_TO_LISTEN),
+        "while it plays (add --json for the whole reply)": _player_help(
+            [name for name in COMMANDS if name not in parsers]
+        ),
+        "your library, and setting up": listed(name for name in parsers if name not in _TO_LISTEN + _FOR_RESEARCH),
+        "research tools": listed(_FOR_RESEARCH),
+    }
+    return "\n\n".join(f"{heading}:\n{lines}" for heading, lines in sections.items())
 
 
 def _with_carets(words: list[str]) -> list[str]:
