@@ -40,6 +40,7 @@ def run(home):
         ("taste",),
         *((f"list {what} --from 3000 --count 200",) for what in ("artists", "albums", "added", "history")),
         ("list genres",),
+        (f"list similar --count 30 {track['artists'][0]}",),
         (
             "queue genre:jazz",
             "queue shuffle",
@@ -84,6 +85,8 @@ def run(home):
         ["map", "-o", f"{out}.html"],
         ["map", "-o", f"{out}.png"],
         ["browse"],
+        ["browse"],
+        ["artists", "similar", track["artists"][0]],
         ["doctor"],
     ):
         shown = " ".join(

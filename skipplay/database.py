@@ -46,8 +46,9 @@ def connect(
 
 
 @contextmanager
-def disposable(path: str, migrations: Sequence[str]) -> Iterator[sqlite3.Connection]:
+def disposable(name: str, migrations: Sequence[str]) -> Iterator[sqlite3.Connection]:
     """For a file in the cache. One that turns out damaged is removed, so the next use begins afresh."""
+    path = os.path.join(places.private(places.cache_folder()), name)
     try:
         with closing(connect(path, migrations)) as connection:
             yield connection

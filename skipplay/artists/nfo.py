@@ -4,19 +4,13 @@ import html
 import os
 import re
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import suppress
-from functools import cache
 from typing import NamedTuple
 
 from skipplay.artists import terms
-from skipplay.drives import Drives, Reach
 from skipplay.errors import SkipplayError
-from skipplay.library import names, scan
-from skipplay.library.index import Index
+from skipplay.library import names
 from skipplay.text import printable, read_text
 
-_NAMES = (b"/artist.nfo", b"/Artist.nfo", b"/ARTIST.NFO")
 _LARGEST = 2**20
 _MARKUP = re.compile(
     r"<!\[CDATA\[|\]\]>|<[^<>]*>|\[/?(?:cr|b|i|color)\b[^\[\]]*\]|https?://\S+"
@@ -28,27 +22,6 @@ _MARKUP = re.compile(
 class Nfo(NamedTuple):
     name: str  # empty if it does not say
     terms: Counter[str]
-
-
-def found(index: Index) -> Iterator[tuple[bytes, str]]:
-    """The path and the stamp of each one in the library."""
-    for folder in _folders(index):
-        for name in _NAMES:
-            if os.access(folder + name, os.R_OK):
-                with suppress(OSError):
-                    yield folder + name, scan.stamp(os.stat(folder + name))
-                break
-
-
-def _folders(index: Index) -> set[bytes]:
-    """Those with music on a drive that answers, and all above them."""
-    drives, folders = Drives(), set[bytes]()
-    is_there = cache(lambda root: drives.reach(os.fsdecode(root)) is Reach.THERE)
-    for root, folder in index.folders():
-        while folder not in folders and len(folder) >= len(root) and is_there(root):
-            folders.add(folder)
-            folder = folder.rpartition(b"/")[0]
-    return folders
 
 
 def read(path: bytes) -> Nfo:

@@ -12,14 +12,13 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from skipplay import database, places
+from skipplay import database
 from skipplay.arrays import Ints
 from skipplay.artists import nfo, terms
 from skipplay.artists.roster import Roster
-from skipplay.library import names
+from skipplay.library import names, nfo_files, shown
 from skipplay.library.index import Index
 
-_FILE = "artists.db"
 _MIGRATIONS = [
     """
     -- With no title, the artist has no article that is surely theirs.
@@ -43,7 +42,7 @@ class Article(NamedTuple):
 
 @contextmanager
 def opened() -> Iterator["Texts"]:
-    with database.disposable(os.path.join(places.private(places.cache_folder()), _FILE), _MIGRATIONS) as db:
+    with database.disposable("artists.db", _MIGRATIONS) as db:
         yield Texts(db)
 
 
@@ -57,6 +56,7 @@ class Texts:
         return dict(self._db.execute(query, [time.time() - _ASK_AGAIN_S]))
 
     def keep(self, name: str, article: Article | None) -> None:
+        shown.forget_outputs()  # the map and the tree are named by these words too
         artist, (title, text) = names.key(name), article or (None, None)
         with self._db:
             self._db.execute("REPLACE INTO articles VALUES (?, ?, ?, ?, ?)", [artist, name, time.time(), title, text])
@@ -64,7 +64,7 @@ class Texts:
 
     def frequencies(self, roster: Roster, index: Index) -> csr_array:
         """The roster's artists x the numbers of words."""
-        files = dict(nfo.found(index))
+        files = nfo_files.stamps(index)
         self._read_new(files, roster, index)
         row_of = {key: row for row, key in enumerate(roster.keys.tolist())}
         texts = sorted(

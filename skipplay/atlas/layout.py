@@ -38,20 +38,30 @@ class Layout(NamedTuple):
 
     def spots(self) -> Floats:
         """Layers x tracks x (x, y) in 0 to 1: within the best unit, leaning to the runners-up."""
-        cells = som.grid(self.grid_shape)[self.units]
-        lean = (cells[:, :, 1:] - cells[:, :, :1]).clip(-1, 1).sum(axis=2) / (3 * _VOTES)
-        scatter = np.column_stack([self.ids % 1009 / 1009, self.ids % 1013 / 1013]) - 0.5
-        spots: Floats = ((cells[:, :, 0] + lean + 0.55 * scatter + 0.5) / self.shape)[..., ::-1]
-        return spots
+        rows, columns = self.grid_shape
+        down, across = np.divmod(self.units.astype(np.int16), np.int16(columns))
+
+        def along(cells: Ints, count: int, modulus: int) -> Floats:
+            best = cells[..., 0]
+            lean = sum((cells[..., rank] - best).clip(-1, 1) for rank in range(1, _VOTES)) / np.float32(3 * _VOTES)
+            scatter = (0.55 * (self.ids % modulus / modulus - 0.5)).astype(np.float32)
+            shares: Floats = (best + lean + scatter + 0.5) / count
+            return shares
+
+        return np.stack([along(across, columns, 1013), along(down, rows, 1009)], axis=2)
 
 
 def lay_out(snapshot: Snapshot, index: Index, slots: Ints, *, afresh: bool) -> Layout:
     """The layout of `slots`, in their order. It is arranged anew when asked, or once the library has tripled."""
     path, ids = os.path.join(snapshot.folder, f"map-{snapshot.measure.name}.npz"), snapshot.ids[slots]
     kept = None if afresh else _load(path)
-    placed = np.isin(ids, kept.ids if kept else [])
     known = _well_known(snapshot, slots)
-    if kept is None or known > 3 * kept.arranged_for or placed.mean() < 0.2:
+    if kept and known > 3 * kept.arranged_for:
+        kept = None
+    if kept and np.array_equal(kept.ids, ids):
+        return kept
+    placed = np.isin(ids, kept.ids if kept else [])
+    if kept is None or placed.mean() < 0.2:
         layout = _arranged(views.layers(snapshot, index, slots), ids, known)
     elif not placed.all():
         layers, old = views.layers(snapshot, index, slots), _subset(kept, ids[placed])

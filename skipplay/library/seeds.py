@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from skipplay import places
 from skipplay.errors import SkipplayError
-from skipplay.library import cue, groups, layouts, order, playlists, scan
+from skipplay.library import cue, layouts, order, playlists, scan, shown
 from skipplay.library.index import Index
 from skipplay.library.playlists import Entry
 from skipplay.library.track import Place, Track, TrackId, id_from_text
@@ -41,7 +41,7 @@ def resolve(
     if (track_id := id_from_text(seed)) is not None:
         if track := index.by_id(track_id) or by_old_id(index, track_id):
             return [track], None
-        if members := [track for member in groups.tracks_of(track_id) if (track := index.by_id(member))]:
+        if members := [track for member in shown.tracks_of(track_id) if (track := index.by_id(member))]:
             return members if whole else members[:most], None
         raise NoMatch(f"no track has {seed}; skipplay search WORDS and skipplay browse list ids")
     (entries, note), sheets = _entries_at(seed, cwd, roots), cache(_sheets_in)

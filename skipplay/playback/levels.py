@@ -12,6 +12,7 @@ from skipplay.playback.meter import Meter
 TARGET_LUFS = -18  # ReplayGain's
 _MOST_GAIN_DB = 24  # beyond it, a near-silent recording would be all noise
 _USUAL_LUFS = -12  # for a track that cannot be measured
+_BYGONE_KEPT = 12
 
 
 class _Question(NamedTuple):
@@ -32,14 +33,16 @@ class Levels:
         self._meter.close()
 
     def watch(self, tracks: Sequence[Cue | Coming]) -> None:
-        """Have these measured, the first one first, and forget all others."""
+        """Have these measured, the first one first. Of others, only the last few estimates stay, for going back."""
         levelled = [track for track in tracks if track.album and self._replaygain != "off"]
         albums = [self._album_of(track) for track in levelled]
         self._albums = {place: album for track, album in zip(levelled, albums, strict=True) for place in track.album}
         wholes = [_Question(Job.WHOLE, (track.place,)) for track in tracks]
         estimates = [each._replace(job=Job.ESTIMATE) for each in wholes]
         wanted = {*albums, *estimates, *wholes}
-        self._known = {question: level for question, level in self._known.items() if question in wanted}
+        bygone = [question for question in self._known if question.job is Job.ESTIMATE and question not in wanted]
+        kept = {*wanted, *bygone[-_BYGONE_KEPT:]}
+        self._known = {question: level for question, level in self._known.items() if question in kept}
         self._open = {number: question for number, question in self._open.items() if question in wanted}
         for question in (*albums, *estimates):
             if question not in self._known and question not in self._open.values():

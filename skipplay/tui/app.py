@@ -1,6 +1,7 @@
 """The application: follows the daemon's status, and turns keys into commands."""
 
 import asyncio
+import importlib
 import time
 from collections import deque
 from collections.abc import Callable, Iterable
@@ -33,6 +34,7 @@ from skipplay.tui.typing_guard import TypingGuard
 
 GONE = "the daemon is not running; press play, or run skipplay start"
 _RECONNECT_S = 0.3
+_SETTLED_S = 1
 _IN_THE_FOOTER = {"skip": "Skip", "love": "Love", "toggle": "Pause", "undo": "Undo", "search": "Search"}
 _IN_THE_FOOTER |= {"stations": "Stations", "help": "Help", "leave": "Leave"}
 _ABOUT_THE_SHOWN_TRACK = ("skip", "accept", "love", "unlove", "next", "ban", "ban_artist")
@@ -97,6 +99,7 @@ class PlayerApp(App[None]):
 
     async def on_mount(self) -> None:
         self._follow()
+        self.set_timer(_SETTLED_S, self._get_ready_for_the_map)
         for note in self.notes:
             self.notify(printable(note[0].upper() + note[1:]), markup=False, timeout=8)
         if self.opens_with:
@@ -180,7 +183,7 @@ class PlayerApp(App[None]):
         self.push_screen(pickers.Help(self.keys))
 
     def action_map(self) -> None:
-        from skipplay.tui.map import MapScreen  # NumPy and SciPy load only for those who look
+        from skipplay.tui.map import MapScreen
 
         self._toggle(MapScreen, self.map_measure)
 
@@ -195,6 +198,12 @@ class PlayerApp(App[None]):
     async def action_stop(self) -> None:
         await order(self, "quit")
         self.exit()
+
+    @work(thread=True)
+    def _get_ready_for_the_map(self) -> None:
+        """NumPy and SciPy load slowly, and neither the start nor the key for the map should wait for them."""
+        importlib.import_module("skipplay.tui.map")
+        importlib.import_module("skipplay.tui.tree")
 
     def _toggle(self, kind: Callable[..., Screen[None]], *arguments: str) -> None:
         was_open = type(self.screen) is kind

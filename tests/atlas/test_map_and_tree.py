@@ -90,6 +90,24 @@ def test_a_groups_id_seeds_the_group(home, tracks):
     assert len(seeds) == 5
 
 
+def test_what_is_kept_of_the_tree_and_the_page_follows_the_library(home, tracks):
+    def outputs():
+        home.out("map", "-o", home.path / "map.html")
+        return home.out("browse", "--json"), (home.path / "map.html").read_text()
+
+    before = outputs()
+    assert outputs() == before
+    song(home.music / "new.flac", artist="Newcomer", seconds=21)
+    home.index(home.music)
+    assert ["Newcomer" in output for output in (*before, *outputs())] == [False, False, True, True]
+    home.configure('[exclude]\nshorter_than = 0\nlonger_than = "21.5 s"')
+    song(home.music / "long.flac", 1, artist="Latecomer", seconds=25)
+    home.index()
+    assert not any("Latecomer" in output for output in outputs())
+    home.configure("")
+    assert all("Latecomer" in output for output in outputs())
+
+
 def test_the_best_measure_lays_them_out_and_its_words_name_untagged_music(home, model):
     for number in range(24):
         song(home.music / f"{number}.flac", number, style=["metal", "ambient", "club"][number % 3], seconds=7)
