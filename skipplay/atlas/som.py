@@ -9,8 +9,8 @@ from skipplay.similarity.distances import batches
 from skipplay.similarity.embedding import principal_axes
 
 Shape = tuple[int, int]  # rows, columns
-FINAL_RADIUS = 0.7
-_STEPS = 16
+FINAL_RADIUS = 0.4  # in cells; any wider, and a cell holds much that is like its neighbours
+_STEPS = 24
 _LAYER_TIE = 0.35  # how much a layer's neighbour counts in it
 
 

@@ -8,7 +8,7 @@ from skipplay.similarity.distances import Distances, batches
 from skipplay.similarity.embedding import principal_axes, unit
 from skipplay.similarity.learned import EXTRAS
 
-_KEPT = 24
+_KEPT = 48
 _LANDMARKS = 96
 _SAMPLE = 4000
 

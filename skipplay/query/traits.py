@@ -13,7 +13,8 @@ from skipplay.query import hearing, vocabulary
 from skipplay.query.vocabulary import squeezed
 from skipplay.text import bare, printable
 
-_UNTELLING = ("vocals", "catchy", "beautiful")
+# The network hears the last two in much classical music.
+_UNTELLING = ("vocals", "catchy", "beautiful", "progressive rock", "easy listening")
 _HEARD = {
     name: word for name, word in (vocabulary.GENRES | vocabulary.MOODS).items() if word.heard and name not in _UNTELLING
 }

@@ -12,7 +12,11 @@ function unpacked(text) {
 }
 
 const ids = unpacked(data.ids), everyTrack = data.tracks.map((_, track) => track);
-const spotLayers = data.spots.map(text => Float32Array.from(new Uint16Array(unpacked(text).buffer), at => (at + .5) / 2 ** 16));
+const spotLayers = data.spots.map(text => {
+  const spots = new Float32Array(new Uint16Array(unpacked(text).buffer));
+  for (let at = 0; at < spots.length; at++) spots[at] = (spots[at] + .5) / 2 ** 16;
+  return spots;
+});
 const words = data.words.map(([word, synonyms, isGenre, bits]) => ({word, synonyms, isGenre, bits: unpacked(bits)}));
 
 const describes = ({bits}, track) => bits[track >> 3] & 128 >> (track & 7);
@@ -25,7 +29,9 @@ const genresOf = track => words.filter(word => word.isGenre && describes(word, t
 // Between the two layers on either side of `blend`.
 function blended(layers, blend) {
   const below = Math.min(Math.floor(blend), layers.length - 2), [from, to] = layers.slice(below);
-  return from.map((value, at) => value + (blend - below) * (to[at] - value));
+  const between = new Float32Array(from);
+  for (let at = 0; at < between.length; at++) between[at] += (blend - below) * (to[at] - from[at]);
+  return between;
 }
 
 function tracksOn(layer, island) {
