@@ -3,6 +3,7 @@
 import html
 import os
 import re
+import unicodedata
 from collections import Counter
 from typing import NamedTuple
 
@@ -29,6 +30,8 @@ def read(path: bytes) -> Nfo:
         text = read_text(os.fsdecode(path), _LARGEST) if os.path.isfile(path) else ""
     except (OSError, SkipplayError):
         text = ""
+
+    text = unicodedata.normalize("NFC", text)
 
     def inside(elements: str) -> list[str]:
         pattern = rf"<(?:{elements})(?: [^<>]*)?(?<!/)>(.*?)(?:</(?:{elements}|artist)>|\Z)"

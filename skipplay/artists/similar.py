@@ -35,24 +35,22 @@ def neighbours(snapshot: Snapshot, index: Index, name: str, by: str, page: slice
     roster = Roster(snapshot, np.flatnonzero(snapshot.catalog.available))
     own = roster.find(index, name)
     with texts.opened() as store:
-        frequency = store.frequencies(roster, index)
-        has_text = np.diff(frequency.indptr) > 0
+        weights = terms.weighted(store.frequencies(roster, index))
+        has_text = np.diff(weights.indptr) > 0
         if by == "text" and not has_text[own]:
             raise SkipplayError(
                 f"there is no text about {name}; run skipplay artists fetch, add an artist.nfo, or use --by sound"
             )
         others = np.flatnonzero(has_text) if by == "text" else np.arange(len(roster.keys))
         others = others[others != own]
-        if by == "text":
-            distances = _by_text(frequency, own)[others]
-        else:
-            distances = (1 - roster.sounds @ roster.sounds[own])[others]
+        by_text = (1 - weights @ weights[[own]].toarray()[0])[others]
+        distances = by_text if by == "text" else (1 - roster.sounds @ roster.sounds[own])[others]
         if by == "both" and has_text[own]:
             written = has_text[others]
-            distances[written] = _joined(distances[written], _by_text(frequency, own)[others[written]])
+            distances[written] = _joined(distances[written], by_text[written])
         order = np.argsort(distances, kind="stable")[page]
         shown = others[order]
-        written_words = _shared_terms(frequency, own, shown, store)
+        written_words = _shared_terms(weights, own, shown, store)
     if by == "text":
         shared = written_words
     else:
@@ -65,12 +63,6 @@ def neighbours(snapshot: Snapshot, index: Index, name: str, by: str, page: slice
     return Neighbours(listed, len(others), bool(has_text[own]))
 
 
-def _by_text(frequency: csr_array, own: int) -> Floats:
-    weights = terms.weighted(frequency)
-    distances: Floats = 1 - weights @ weights[[own]].toarray()[0]
-    return distances
-
-
 def _joined(sound: Floats, text: Floats) -> Floats:
     """Their mean, with each text distance as the sound's of the same rank: so one without text needs no penalty."""
     first, after = (np.searchsorted(np.sort(text), text, side) for side in ("left", "right"))
@@ -78,15 +70,15 @@ def _joined(sound: Floats, text: Floats) -> Floats:
     return joined
 
 
-def _shared_terms(frequency: csr_array, own: int, others: Ints, store: texts.Texts) -> list[list[str]]:
+def _shared_terms(weights: csr_array, own: int, others: Ints, store: texts.Texts) -> list[list[str]]:
     """What both texts have, as one group against the whole library's texts as another."""
-    mine = frequency[[own]]
+    mine = weights[[own]]
     words = store.words(mine.indices)
     worth = terms.worth(words)
-    everyones = frequency.sum(axis=0)
+    everyones = weights.sum(axis=0)
     library = np.append(everyones[mine.indices], everyones.sum() - everyones[mine.indices].sum())
     shared = []
-    for theirs in frequency[others][:, mine.indices].toarray():
+    for theirs in weights[others][:, mine.indices].toarray():
         both = np.minimum(mine.data, theirs)
         merit = terms.merits(np.array([np.append(both, mine.data.sum() - both.sum()), library]))[0, :-1] * worth
         shared.append([words[at] for at in np.argsort(-merit, kind="stable")[:_WORDS] if merit[at] > 0])

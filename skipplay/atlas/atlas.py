@@ -64,7 +64,7 @@ class Atlas:
             ranks = self.snapshot.qualities[self.slots, QUALITIES.index(name)].argsort().argsort()
             values = (ranks + 0.5) / len(ranks)
         elif (column := self.library.traits.column(name)) is not None:
-            values = self.library.traits.of_tracks(column)
+            values = self.library.traits.held[:, [column]].toarray()[:, 0]
         else:
             raise SkipplayError(f"there is no chart called {name}; choose islands, {', '.join(self.weather)}")
 

@@ -15,6 +15,7 @@ _MORE_WORDS = 2
 # The share of a group that a word must describe. A quarter of any library is called calm, or loud.
 _LEAST_OF_GENRE, _LEAST_OF_OTHER, _LEAST_TO_TELL_APART = 0.2, 0.45, 0.3
 _LEAST_MERIT = 0.15  # of the best word's
+_STANDS_OUT = 1.2  # times its mean share in all the groups
 _MOOD_WORTH = 0.5  # beside a genre
 _OFTEN = 0.25  # as often as a text's commonest term
 
@@ -50,14 +51,13 @@ class Labeller:
         merits = terms.merits(shares * self._worth) * is_true
         ranked = [[at for at in np.argsort(-merit, kind="stable")[:8].tolist() if merit[at] > 0] for merit in merits]
         heads = [self._head(share, best) for share, best in zip(shares, ranked, strict=True)]
+        stands_out = self._is_genre | (shares > _STANDS_OUT * shares.mean(axis=0)) | (len(groups) == 1)
+        is_telling = stands_out & (merits > _LEAST_MERIT * merits.max(axis=1, keepdims=True, initial=0))
         labels = list[Label]()
         for group, head in enumerate(heads):
             namesakes = [other for other, each in enumerate(heads) if each == head and other != group]
             name, used = self._name(head, shares[group], shares[namesakes], {label.name for label in labels})
-            more = [
-                at for at in ranked[group] if at not in used and merits[group, at] > _LEAST_MERIT * merits[group].max()
-            ]
-            more = more[:_MORE_WORDS]
+            more = [at for at in ranked[group] if at not in used and is_telling[group, at]][:_MORE_WORDS]
             labels.append(
                 Label(name, [self.words[at] for at in more], [at for at in used + more if self._is_genre[at]])
             )

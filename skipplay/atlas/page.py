@@ -5,7 +5,6 @@ import json
 from importlib import resources
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
 from skipplay.atlas import charts
@@ -44,14 +43,11 @@ def _data(atlas: Atlas) -> dict[str, Any]:
         "ids": _packed(atlas.library.ids.astype(">i8")),
         "tracks": tracks,
         "words": [
-            [
-                word,
-                (word_for(word) or Word()).synonyms,
-                bool(traits.is_genre[at]),
-                _packed(np.packbits(traits.of_tracks(at) > 0)),
-            ]
-            for at, word in enumerate(traits.words)
+            {"word": word, "synonyms": (word_for(word) or Word()).synonyms, "isGenre": is_genre}
+            for word, is_genre in zip(traits.words, traits.is_genre.tolist(), strict=True)
         ],
+        "wordsOfTracks": _packed(atlas.library.described.indices.astype("<u2")),
+        "firstWords": _packed(atlas.library.described.indptr.astype("<u4")),
     }
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csc_array
 
-from skipplay.arrays import Floats, Ints, Mask, from_commas
+from skipplay.arrays import Ints, Mask, from_commas
 from skipplay.library import terms
 from skipplay.library.index import Index
 from skipplay.library.snapshot import Snapshot
@@ -28,10 +28,6 @@ class Traits(NamedTuple):
 
     def column(self, word: str) -> int | None:
         return next((at for at, each in enumerate(self.words) if squeezed(each) == squeezed(word)), None)
-
-    def of_tracks(self, column: int) -> Floats:
-        values: Floats = self.held[:, [column]].toarray()[:, 0]
-        return values
 
 
 def of(snapshot: Snapshot, index: Index, slots: Ints) -> Traits:

@@ -61,7 +61,7 @@ def test_a_genre_is_one_term_however_it_is_written():
     ("text", "encoding"),
     [
         (
-            "<artist>\n<name>Mötley</name>\n<genre>Glam</genre>\n<biography>Ärger and spandex</biography></artist>",
+            "<artist>\n<name>Mötley</name>\n<genre>Glam</genre>\n<biography>A\u0308rger spandex</biography>",
             "utf-8",
         ),
         ("<artist>\r\n<name>Mötley</name><genre>Glam</genre><biography>Ärger & spandex</biography>", "cp1252"),

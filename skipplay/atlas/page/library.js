@@ -17,14 +17,15 @@ const spotLayers = data.spots.map(text => {
   for (let at = 0; at < spots.length; at++) spots[at] = (spots[at] + .5) / 2 ** 16;
   return spots;
 });
-const words = data.words.map(([word, synonyms, isGenre, bits]) => ({word, synonyms, isGenre, bits: unpacked(bits)}));
+const wordsOfTracks = new Uint16Array(unpacked(data.wordsOfTracks).buffer);
+const firstWords = new Uint32Array(unpacked(data.firstWords).buffer);
 
-const describes = ({bits}, track) => bits[track >> 3] & 128 >> (track & 7);
+const wordsOf = track => wordsOfTracks.subarray(firstWords[track], firstWords[track + 1]);
 const idOf = track => "id:" + Array.from(ids.subarray(8 * track, 8 * track + 8), byte => byte.toString(16).padStart(2, "0")).join("");
 const titleOf = track => data.tracks[track][0];
 const artistOf = track => data.tracks[track][1].join(", ");
 const nameOf = track => [artistOf(track), titleOf(track)].filter(Boolean).join(" - ");
-const genresOf = track => words.filter(word => word.isGenre && describes(word, track)).map(({word}) => word);
+const genresOf = track => Array.from(wordsOf(track), at => data.words[at]).filter(({isGenre}) => isGenre).map(({word}) => word);
 
 // Between the two layers on either side of `blend`.
 function blended(layers, blend) {
@@ -58,9 +59,9 @@ let searchable;
 function search(query) {
   searchable ??= data.tracks.map(names => names.flat().map(squeezed).join("\n"));
   const fits = typed => {
-    const saying = words.filter(({word, synonyms}) => synonyms.split(",").map(squeezed).includes(typed)
+    const says = data.words.map(({word, synonyms}) => synonyms.split(",").map(squeezed).includes(typed)
       || typed.length > 2 && [word, ...word.split(" ")].some(part => squeezed(part).startsWith(typed)));
-    return track => searchable[track].includes(typed) || saying.some(word => describes(word, track));
+    return track => searchable[track].includes(typed) || wordsOf(track).some(at => says[at]);
   };
   const whole = fits(squeezed(query)), each = query.trim().split(/\s+/).map(squeezed).map(fits);
   return everyTrack.filter(track => whole(track) || each.every(fit => fit(track)));
