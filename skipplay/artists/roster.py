@@ -8,8 +8,9 @@ from scipy.sparse import csr_array
 
 from skipplay.arrays import Floats, Ints
 from skipplay.errors import SkipplayError
-from skipplay.library import names, points
+from skipplay.library import names
 from skipplay.library.index import Index
+from skipplay.library.points import Points
 from skipplay.library.snapshot import Snapshot
 from skipplay.query.vocabulary import squeezed
 from skipplay.similarity.embedding import unit
@@ -67,13 +68,13 @@ class Roster:
         return [work for tags in known.values() for work in (tags.title, tags.album)]
 
     @cached_property
-    def track_points(self) -> Floats:
-        return points.of(self.snapshot, self.slots)
+    def points(self) -> Points:
+        return Points(self.snapshot, self.slots)
 
     @cached_property
     def sounds(self) -> Floats:
         """The direction of each one's tracks."""
-        return unit(self.members @ self.track_points)
+        return unit(self.points.sums(self.members))
 
     def _name(self, artist: int, credited: Sequence[str], title: str) -> str:
         if len(credited) > 1 and artist < len(self.keys):

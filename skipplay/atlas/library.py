@@ -50,7 +50,8 @@ class Library:
         tracks = tracks[:: 1 + len(tracks) // _SEEDS_AMONG]
         if len(of_the_genres := tracks[self.described[tracks].toarray()[:, genres].any(axis=1)]):
             tracks = of_the_genres
-        centred = self.roster.track_points[tracks] - self.roster.track_points[tracks].mean(axis=0)
+        centred = self.roster.points.of(tracks)
+        centred -= centred.mean(axis=0)
         along = centred @ principal_axes(centred, 1)[:, 0]
         fifths = np.array_split(np.argsort(along), min(_SEEDS, len(tracks)))
         middle_first = sorted(fifths, key=lambda fifth: abs(along[fifth].mean()))

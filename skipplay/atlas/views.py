@@ -19,7 +19,7 @@ from skipplay.similarity.recipe import Recipe
 
 def layers(snapshot: Snapshot, index: Index, slots: Ints) -> list[Floats]:
     """Five views, from timbre through the measure itself to rhythm."""
-    middle = points.reduced(points.of(snapshot, slots))
+    middle = points.reduced(points.Points(snapshot, slots).of(slice(None)))
     timbre, rhythm = _aspects(snapshot, index, slots) or (middle, middle)
     timbre_side, rhythm_side = (np.hstack([middle, aspect]) * 0.5**0.5 for aspect in (timbre, rhythm))
     return [timbre, timbre_side, middle, rhythm_side, rhythm]

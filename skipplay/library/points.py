@@ -1,6 +1,7 @@
 """Each track as a point, under any measure: for what groups tracks or lays them out."""
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from skipplay.arrays import Floats, Ints
 from skipplay.library.snapshot import Snapshot
@@ -13,10 +14,26 @@ _LANDMARKS = 96
 _SAMPLE = 4000
 
 
-def of(snapshot: Snapshot, slots: Ints) -> Floats:
-    if snapshot.measure.learned:
-        return snapshot.embedding[slots, :-EXTRAS]
-    return from_distances(snapshot.distances, slots)
+class Points:
+    """Of the tracks in `slots`, by their positions there. A learned measure's own table serves, with no copy."""
+
+    def __init__(self, snapshot: Snapshot, slots: Ints) -> None:
+        if snapshot.measure.learned:
+            self._table, self._rows, self._columns = snapshot.embedding, slots, slice(-EXTRAS)
+        else:
+            table = from_distances(snapshot.distances, slots)
+            self._table, self._rows, self._columns = table, np.arange(len(slots)), slice(None)
+
+    def of(self, tracks: Ints | slice) -> Floats:
+        return self._table[self._rows[tracks], self._columns]
+
+    def sums(self, members: csr_array) -> Floats:
+        """For each row of groups x tracks."""
+        by_row = csr_array(
+            (members.data, self._rows[members.indices], members.indptr), (members.shape[0], len(self._table))
+        )
+        sums: Floats = (by_row @ self._table)[:, self._columns]
+        return sums
 
 
 def from_distances(distances: Distances, slots: Ints) -> Floats:

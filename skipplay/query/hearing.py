@@ -20,7 +20,7 @@ _SAMPLE = 4000
 
 def fit(snapshot: Snapshot, word: Word, among: Mask, share: float) -> Floats:
     """A word that is a matter of degree fits this `share` of the tracks `among`. Any other needs the network."""
-    measured, heard = _measured(snapshot, [word])[0], _heard(snapshot, [word])[0]
+    measured, heard = _measured(_unusualness(snapshot), word), _heard(snapshot, [word])[0]
     scores: Floats = measured + heard
     if word.least is not None:
         members = np.flatnonzero(among & (scores > word.least))
@@ -39,14 +39,15 @@ def fit(snapshot: Snapshot, word: Word, among: Mask, share: float) -> Floats:
 
 def described(snapshot: Snapshot, words: Sequence[Word], slots: Ints) -> Mask:
     """Words x tracks: whether the word can be said of the track, in this library."""
-    measured, heard = _measured(snapshot, words), _heard(snapshot, words)
+    unusualness, heard = _unusualness(snapshot), _heard(snapshot, words)
     said = np.empty((len(words), len(slots)), bool)
     for row, word in enumerate(words):
-        scores = measured[row] + heard[row]
+        measured = _measured(unusualness, word)
+        scores = measured + heard[row]
         said[row] = scores[slots] > (_much(scores) if word.least is None else word.least)
         if word.least is None and sum(abs(word.heard.get(quality, 0)) for quality in QUALITIES) >= _MEASURABLE:
             unheard = np.flatnonzero(np.isnan(scores[slots]))
-            said[row, unheard] = measured[row, slots[unheard]] > _much(measured[row])
+            said[row, unheard] = measured[slots[unheard]] > _much(measured)
     return said
 
 
@@ -56,19 +57,24 @@ def _much(scores: Floats) -> float:
     return float(np.quantile(known, 1 - _MUCH)) if len(known) else np.inf
 
 
-def _measured(snapshot: Snapshot, words: Sequence[Word]) -> Floats:
-    """Words x tracks."""
+def _unusualness(snapshot: Snapshot) -> Floats:
+    """Tracks x qualities, in spreads."""
     usual, spread = np.array([_USUAL[quality] for quality in QUALITIES], np.float32).T
     unusualness: Floats = ((snapshot.qualities - usual) / spread).clip(-_FARTHEST, _FARTHEST)
-    return _weights(words, QUALITIES) @ unusualness.T
+    return unusualness
+
+
+def _measured(unusualness: Floats, word: Word) -> Floats:
+    measured: Floats = unusualness @ _weights([word], QUALITIES)[0]
+    return measured
 
 
 def _heard(snapshot: Snapshot, words: Sequence[Word]) -> Floats:
     """Words x tracks. NaN where the network is needed, and has not heard the track."""
     by_tag = _weights(words, NETWORK_TAGS)
-    total = np.zeros((len(words), len(snapshot)), np.float32)
+    total = np.empty((len(words), len(snapshot)), np.float32)
     heard = snapshot.logits[:] if snapshot.logits and by_tag.any() else np.zeros((0, len(NETWORK_TAGS)), np.float32)
-    total[:, : len(heard)] = by_tag @ heard.T
+    np.matmul(by_tag, heard.T, out=total[:, : len(heard)])
     total[:, len(heard) :] = np.nan
     total[~by_tag.any(axis=1)] = 0
     return total
