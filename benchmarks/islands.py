@@ -10,6 +10,7 @@ import numpy as np
 
 from benchmarks.harness import Installed
 from skipplay.atlas.atlas import LAYER_NAMES, MIDDLE, Atlas
+from skipplay.atlas.library import Library
 from skipplay.atlas.tree import Tree
 from skipplay.config import file
 from skipplay.evaluation import labels
@@ -30,7 +31,7 @@ genre_of = {os.path.realpath(entry.path): entry.genre for entry in labels.read(s
 with tempfile.TemporaryDirectory(prefix="sp") as home:
     os.environ["SKIPPLAY_HOME"] = home
     Installed(Path(home)).out("index", os.path.commonpath(genre_of), timeout=3600)
-    tree = Tree(file.load())
+    tree = Tree(Library(file.load()))
     atlas = Atlas(tree.library)
     if tree.library.traits.tagged.nnz:
         sys.exit("these files have genre tags, which the tree would see; use a copy without them")

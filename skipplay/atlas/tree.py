@@ -11,7 +11,6 @@ from skipplay.artists import terms
 from skipplay.atlas import som
 from skipplay.atlas.labels import Label, Labeller
 from skipplay.atlas.library import Library
-from skipplay.config.settings import Settings
 from skipplay.library import points
 from skipplay.library.index import reading
 from skipplay.similarity.embedding import principal_axes
@@ -26,8 +25,8 @@ _TEXT_DIRECTIONS = 24
 
 
 class Tree:
-    def __init__(self, settings: Settings) -> None:
-        self.library = Library(settings)
+    def __init__(self, library: Library) -> None:
+        self.library = library
         self.roster, self.labeller = self.library.roster, Labeller(self.library)
         sound = points.reduced(self.roster.sounds)
         self.points = np.hstack([sound, _TEXT_WEIGHT * _text_points(self.library)])

@@ -46,7 +46,7 @@ def run(arguments: Namespace) -> None:
         arranged()
         launch.ensure_daemon()
         app = attach.application(settings)
-        app.opens_with, app.map_measure = "map", measure
+        app.opens_with, app.atlas_loader.measure = "map", measure
         attach.show(app)
         return
     with replacing(arguments.output) as out:

@@ -1,7 +1,6 @@
 """The application: follows the daemon's status, and turns keys into commands."""
 
 import asyncio
-import importlib
 import time
 from collections import deque
 from collections.abc import Callable, Iterable
@@ -16,12 +15,13 @@ from textual.worker import Worker
 
 from skipplay import places
 from skipplay.config.actions import ACTIONS
-from skipplay.config.settings import AUTO, Settings
+from skipplay.config.settings import Settings
 from skipplay.errors import SkipplayError
 from skipplay.protocol import launch
 from skipplay.protocol.commands import NO_LIBRARY_YET
 from skipplay.text import credit, printable
 from skipplay.tui import first_run, link, model_offer, pickers
+from skipplay.tui.atlas_loader import AtlasLoader
 from skipplay.tui.bars import NewsBar
 from skipplay.tui.dialogs import Confirmation, Dialog
 from skipplay.tui.home import Home
@@ -61,7 +61,7 @@ class PlayerApp(App[None]):
         self.settings, self.keys = settings, bound_keys(settings)
         self.notes: list[str] = []  # shown once, at the start
         self.opens_with: str | None = None  # an action
-        self.map_measure = AUTO
+        self.atlas_loader = AtlasLoader(settings)
         self.status: link.Json | None = None
         self.shown_play: int | None = None
         self._home = Home(settings, self.keys)
@@ -70,6 +70,7 @@ class PlayerApp(App[None]):
             search=self.keys["search"].split(","),
             at_once=",".join(self.keys[name] for name in _NEVER_WAIT).split(","),
             take_back=self._take_back,
+            expect=self._expect,
         )
         self._verdicts: deque[tuple[float, Worker[link.Json | None]]] = deque(maxlen=20)  # the last, with their times
         self._before_thesis: dict[str, str] = {"measure": Settings().measure, "heuristic": Settings().heuristic}
@@ -99,7 +100,7 @@ class PlayerApp(App[None]):
 
     async def on_mount(self) -> None:
         self._follow()
-        self.set_timer(_SETTLED_S, self._get_ready_for_the_map)
+        self.set_timer(_SETTLED_S, self.atlas_loader.get_ready)
         for note in self.notes:
             self.notify(printable(note[0].upper() + note[1:]), markup=False, timeout=8)
         if self.opens_with:
@@ -185,7 +186,7 @@ class PlayerApp(App[None]):
     def action_map(self) -> None:
         from skipplay.tui.map import MapScreen
 
-        self._toggle(MapScreen, self.map_measure)
+        self._toggle(MapScreen)
 
     def action_tree(self) -> None:
         from skipplay.tui.tree import TreeScreen
@@ -199,18 +200,16 @@ class PlayerApp(App[None]):
         await order(self, "quit")
         self.exit()
 
-    @work(thread=True)
-    def _get_ready_for_the_map(self) -> None:
-        """NumPy and SciPy load slowly, and neither the start nor the key for the map should wait for them."""
-        importlib.import_module("skipplay.tui.map")
-        importlib.import_module("skipplay.tui.tree")
+    def _expect(self, key: str) -> None:
+        if key in f"{self.keys['map']},{self.keys['tree']}".split(","):
+            self.atlas_loader.expect()
 
-    def _toggle(self, kind: Callable[..., Screen[None]], *arguments: str) -> None:
+    def _toggle(self, kind: Callable[[AtlasLoader], Screen[None]]) -> None:
         was_open = type(self.screen) is kind
         if self.screen is not self._home:
             self.pop_screen()
         if not was_open:
-            self.push_screen(kind(self.settings, *arguments))
+            self.push_screen(kind(self.atlas_loader))
 
     def _key_for(self, name: str) -> str:
         return self.keys[name].partition(",")[0] or f"{ACTIONS[name].label} in the palette"

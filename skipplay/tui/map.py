@@ -11,12 +11,12 @@ from textual.content import Content
 from textual.screen import Screen
 from textual.widgets import Static
 
-from skipplay.atlas.atlas import LAYER_NAMES, MIDDLE, Atlas, open_atlas
+from skipplay.atlas.atlas import LAYER_NAMES, MIDDLE, Atlas
 from skipplay.atlas.charts import ISLANDS
-from skipplay.config.settings import Settings
 from skipplay.errors import SkipplayError
 from skipplay.library.track import Track, id_text
 from skipplay.text import credit
+from skipplay.tui.atlas_loader import AtlasLoader
 from skipplay.tui.bars import KeyBar
 from skipplay.tui.islands import Islands
 from skipplay.tui.lines import plain, track_line
@@ -37,9 +37,9 @@ class MapScreen(Screen[None]):
         Binding("escape", "dismiss", "Back"),
     ]
 
-    def __init__(self, settings: Settings, measure: str) -> None:
+    def __init__(self, loader: AtlasLoader) -> None:
         super().__init__()
-        self._settings, self._measure = settings, measure
+        self._loader = loader
         self._atlas: Atlas | None = None
         self._status: Json | None = None
         self.here: list[Track] = []
@@ -55,7 +55,7 @@ class MapScreen(Screen[None]):
     async def on_mount(self) -> None:
         reply = await order(self.app, "status")
         try:
-            self._atlas = await asyncio.to_thread(open_atlas, self._settings, self._measure)
+            self._atlas = await asyncio.to_thread(Atlas, await self._loader.library())
             await asyncio.to_thread(self._atlas.survey, MIDDLE)
         except SkipplayError as error:
             self.query_one("#heading", Static).update(plain(str(error)))

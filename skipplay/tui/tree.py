@@ -13,10 +13,10 @@ from textual.widgets.tree import TreeNode
 
 from skipplay.atlas import tree
 from skipplay.atlas.tree import Group
-from skipplay.config.settings import Settings
 from skipplay.errors import SkipplayError
 from skipplay.library.track import id_text
 from skipplay.text import printable
+from skipplay.tui.atlas_loader import AtlasLoader
 from skipplay.tui.bars import KeyBar
 from skipplay.tui.lines import plain
 from skipplay.tui.orders import order
@@ -34,9 +34,9 @@ class TreeScreen(Screen[None]):
         Binding("escape", "dismiss", "Back"),
     ]
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, loader: AtlasLoader) -> None:
         super().__init__()
-        self._settings = settings
+        self._loader = loader
         self._groups: Tree[Group] = Tree("")
         self._groups.show_root = False
 
@@ -48,7 +48,7 @@ class TreeScreen(Screen[None]):
     @work
     async def on_mount(self) -> None:
         try:
-            root = (await asyncio.to_thread(tree.Tree, self._settings)).root
+            root = (await asyncio.to_thread(tree.Tree, await self._loader.library())).root
         except SkipplayError as error:
             self.query_one("#heading", Static).update(plain(str(error)))
             return

@@ -21,12 +21,19 @@ _KEY_REPEAT = 3  # of one letter, which no word has
 
 
 class TypingGuard:
-    """`take_back` is given the time at which a word began."""
+    """`take_back` is given the time at which a word began, and `expect` a key that waits to be a command."""
 
     def __init__(
-        self, app: App[None], *, search: Collection[str], at_once: Collection[str], take_back: Callable[[float], object]
+        self,
+        app: App[None],
+        *,
+        search: Collection[str],
+        at_once: Collection[str],
+        take_back: Callable[[float], object],
+        expect: Callable[[str], object],
     ) -> None:
         self._app, self._search_keys, self._at_once, self._take_back = app, search, at_once, take_back
+        self._expect = expect
         self._letters: list[Key] = []  # of what may be a word
         self._held: list[Key] = []
         self._timer: Timer | None = None
@@ -67,6 +74,7 @@ class TypingGuard:
             self._release()
             return False
         self._held = [*self._take_held(), key]
+        self._expect(key.key)
         self._timer = self._app.set_timer(_WAIT_S, self._release)
         return True
 
