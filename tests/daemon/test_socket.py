@@ -222,14 +222,15 @@ def test_seeds_of_every_kind(home, tracks):
 
 
 def test_what_was_heard_lately_returns_later_and_two_stations_differ(playing, tracks):
-    def station():
-        playing.start("--seed", tracks[0].path)
+    def station(name):
+        playing.start("--seed", tracks[0].path, "--station", name)  # with no new name, the same station would go on
         return [path(track) for track in playing.settled()["upcoming"]]
 
     nearest = playing.do("next")["track"]
     playing.wait(lambda status: status["position_s"] >= 1)
-    assert path(nearest) not in station()[:2]
-    assert len({tuple(station()) for _ in range(6)}) > 1
+    assert path(nearest) not in station("first")[:2]
+    second = station("second")
+    assert any(station(f"other {number}") != second for number in range(30))  # by chance, two may well be alike
 
 
 def test_a_deleted_next_track_and_a_truncated_one_get_no_verdict(home):
